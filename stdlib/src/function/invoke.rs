@@ -1,0 +1,74 @@
+//! The handling of null, unknown, untyped and marked arguments that every function shares.
+
+use super::{Call, CallError, Function, Param, Returns, Shape};
+use crate::{Cause, Marks, StepKind, Type, Value};
+
+impl Function {
+    /// Calls the function, converting `args` in place. Their number must fit the signature.
+    pub fn call(&self, call: Call, args: &mut [Value]) -> Result<Value, CallError> {
+        let mut has_secrets = false;
+        let mut moved_marks = Marks::NONE;
+        for (index, (param, arg)) in self.params_for_args().zip(args.iter_mut()).enumerate() {
+            convert_argument(param, arg).map_err(|message| CallError::argument(index, message))?;
+            if !param.marked && !arg.deep_marks().is_empty() {
+                let (plain, marks) = arg.unmark_deep();
+                moved_marks |= marks;
+                *arg = plain;
+            }
+            has_secrets |= !(moved_marks | arg.marks()).is_empty();
+        }
+        match self.apply(&Call { has_secrets, ..call }, args) {
+            Ok(result) => {
+                call.budget.admit(&result)?;
+                Ok(self.explain_unknowns(result, &call, args).with_marks(moved_marks))
+            }
+            Err(error) if has_secrets => Err(error.without_secrets()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn params_for_args(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().chain(self.variadic.iter().cycle())
+    }
+
+    fn apply(&self, call: &Call, args: &[Value]) -> Result<Value, CallError> {
+        let mut body_can_run = true;
+        for (index, (param, arg)) in self.params_for_args().zip(args).enumerate() {
+            if !param.null && arg.is_null() {
+                return Err(CallError::argument(index, "it must not be null"));
+            }
+            if !param.untyped && arg.is_untyped() {
+                return Ok(Value::unknown(Type::Dynamic));
+            }
+            body_can_run &= param.unknown || (arg.is_known() && !arg.is_open());
+        }
+        let result = match self.returns {
+            _ if body_can_run => (self.body)(call, args)?,
+            Returns::Fixed(shape) => Value::unknown(shape.to_type()),
+            // An open object's type lists only some of its attributes.
+            Returns::Computed(_) if args.iter().any(Value::is_open) => Value::unknown(Type::Dynamic),
+            Returns::Computed(rule) => Value::unknown(rule(args)?),
+        };
+        Ok(if self.never_null && !result.is_known() { result.refine_not_null() } else { result })
+    }
+
+    fn explain_unknowns(&self, result: Value, call: &Call, args: &[Value]) -> Value {
+        let is_known = result.is_known();
+        result.caused_by(|| {
+            let widened = !is_known && args.iter().all(Value::is_known);
+            let step = if widened { StepKind::WideningCall(self.name) } else { StepKind::Call(self.name) };
+            Cause::of(args).then(step, call.span)
+        })
+    }
+}
+
+fn convert_argument(param: &Param, arg: &mut Value) -> Result<(), String> {
+    match (param.shape, &*arg) {
+        (Shape::Any, _)
+        | (Shape::String, Value::String(_))
+        | (Shape::Number, Value::Number(_))
+        | (Shape::Bool, Value::Bool(_)) => {}
+        (shape, _) => *arg = crate::convert(arg, &shape.to_type()).map_err(|error| error.to_string())?,
+    }
+    Ok(())
+}

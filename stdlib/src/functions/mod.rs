@@ -1,0 +1,31 @@
+//! The functions of the language, one file for each family.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::Function;
+
+const FAMILIES: &[Family] = &[];
+
+/// Functions that belong together in the reference.
+pub struct Family {
+    pub title: &'static str,
+    pub functions: &'static [Function],
+}
+
+pub fn families() -> &'static [Family] {
+    FAMILIES
+}
+
+pub fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.iter().flat_map(|family| family.functions)
+}
+
+/// Finds a function by its plain name, its `core::` name, or its `provider::terraform::` name.
+pub fn find(name: &str) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| all().map(|function| (function.name, function)).collect());
+    let plain = name.strip_prefix("core::").filter(|plain| !plain.contains(':'));
+    BY_NAME.get(plain.unwrap_or(name)).copied()
+}

@@ -1,0 +1,66 @@
+//! The sorted keys of a map, an object or an object type.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::Str;
+
+/// Sorted, distinct keys. Values of one shape share them, which saves both sorting and memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Keys(Rc<[Str]>);
+
+/// Up to here, testing each key for equality beats a binary search.
+const SCAN_LIMIT: usize = 8;
+
+impl Keys {
+    /// `keys` must be sorted and distinct.
+    pub fn from_sorted(keys: impl Into<Rc<[Str]>>) -> Keys {
+        let keys = keys.into();
+        debug_assert!(keys.is_sorted_by(|a, b| a < b));
+        Keys(keys)
+    }
+
+    /// Sorts entries by key and splits them. Of entries with one key, the last wins.
+    pub fn split<T>(mut entries: Vec<(Str, T)>) -> (Keys, Vec<T>) {
+        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|later, kept| {
+                let repeated = later.0 == kept.0;
+                if repeated {
+                    std::mem::swap(later, kept);
+                }
+                repeated
+            });
+        }
+        let mut values = Vec::with_capacity(entries.len());
+        let keys = entries.into_iter().map(|(key, value)| {
+            values.push(value);
+            key
+        });
+        (Keys(keys.collect()), values)
+    }
+
+    #[inline]
+    pub fn position(&self, key: &str) -> Option<usize> {
+        if self.0.len() <= SCAN_LIMIT {
+            self.0.iter().position(|candidate| candidate == key)
+        } else {
+            self.0.binary_search_by(|candidate| candidate.as_str().cmp(key)).ok()
+        }
+    }
+
+    /// Equality that answers at once for shared keys.
+    #[inline]
+    pub fn same_as(&self, other: &Keys) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self == other
+    }
+}
+
+impl Deref for Keys {
+    type Target = [Str];
+
+    #[inline]
+    fn deref(&self) -> &[Str] {
+        &self.0
+    }
+}
