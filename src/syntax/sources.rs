@@ -1,5 +1,7 @@
 //! The texts that spans point into.
 
+mod secrets;
+
 use std::cell::{OnceCell, RefCell};
 use std::fmt;
 use std::ops::Range;
@@ -9,7 +11,7 @@ use tfsh_stdlib::{FileId, Span};
 
 /// Every text parsed in a session. Clones share the same store.
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Rc<RefCell<Vec<Rc<Source>>>>);
+pub struct Sources(Rc<RefCell<Vec<Rc<Source>>>>, Rc<secrets::Secrets>);
 
 /// A file, or one entry of a script or of the prompt.
 #[derive(Debug)]
@@ -53,7 +55,7 @@ impl Sources {
         Rc::clone(&self.0.borrow()[file.0 as usize])
     }
 
-    /// A copy of the text that `span` covers.
+    /// A copy of the text that `span` covers. To show it to a user, use [`Sources::shown`].
     pub fn snippet(&self, span: Span) -> String {
         self.get(span.file).slice(span).to_owned()
     }
