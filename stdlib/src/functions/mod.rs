@@ -1,5 +1,7 @@
 //! The functions of the language, one file for each family.
 
+mod arguments;
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
