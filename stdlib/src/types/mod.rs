@@ -1,7 +1,19 @@
 //! Types, and conversion between them.
 
+mod collection;
+mod constraint;
 mod convert;
+mod convertible;
+mod defaults;
+mod error;
 mod kinds;
+mod preference;
+mod unify;
 
-pub use convert::convert;
+pub(crate) use collection::collect;
+pub use convert::{convert, convert_to_common};
+pub use convertible::check_convertible;
+pub use defaults::Defaults;
+pub use error::ConvertError;
 pub use kinds::{ObjectType, TupleType, Type};
+pub use unify::{unify, unify_values};

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::search::LazyIndex;
 use super::{Cause, Keys, Str, Summary, Value};
 use crate::Type;
 
@@ -23,6 +24,7 @@ pub(super) struct Rare {
     pub cause: OnceCell<Cause>,
     pub unmarked: OnceCell<Value>,
     pub open: Option<Cause>,
+    pub index: LazyIndex,
 }
 
 impl Contents {

@@ -1,5 +1,6 @@
 //! The sorted keys of a map, an object or an object type.
 
+use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -12,7 +13,31 @@ pub struct Keys(Rc<[Str]>);
 /// Up to here, testing each key for equality beats a binary search.
 const SCAN_LIMIT: usize = 8;
 
+/// How many key sets [`Keys::shared`] remembers, and the most keys in one.
+const RECENT_COUNT: usize = 4;
+const RECENT_LENGTH: usize = 64;
+
+thread_local! {
+    static RECENT: RefCell<[Keys; RECENT_COUNT]> = RefCell::default();
+}
+
 impl Keys {
+    /// Like [`Keys::from_sorted`], but a loop that makes the same keys on each turn gets one copy.
+    pub fn shared<'a>(keys: impl ExactSizeIterator<Item = &'a Str> + Clone) -> Keys {
+        let make = || Keys::from_sorted(keys.clone().cloned().collect::<Rc<[Str]>>());
+        if keys.len() > RECENT_LENGTH {
+            return make();
+        }
+        RECENT.with_borrow_mut(|recent| {
+            let is_same = |known: &&Keys| known.len() == keys.len() && known.iter().eq(keys.clone());
+            recent.iter().find(is_same).cloned().unwrap_or_else(|| {
+                recent.rotate_right(1);
+                recent[0] = make();
+                recent[0].clone()
+            })
+        })
+    }
+
     /// `keys` must be sorted and distinct.
     pub fn from_sorted(keys: impl Into<Rc<[Str]>>) -> Keys {
         let keys = keys.into();

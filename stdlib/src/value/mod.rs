@@ -3,10 +3,14 @@
 mod build;
 mod cause;
 mod container;
+mod equality;
 mod keys;
 mod marks;
+mod order;
 mod origin;
 mod provenance;
+mod search;
+mod set;
 mod summary;
 mod text;
 mod typing;

@@ -1,0 +1,76 @@
+//! Finding a value in a sequence. One that is searched again and again is indexed.
+
+use std::cell::{Cell, OnceCell};
+
+use rustc_hash::FxHashMap;
+
+use super::{Seq, Value};
+
+/// Up to this length, a scan beats hashing.
+const SCAN_LIMIT: usize = 16;
+
+/// Building an index costs about as much as this many scans.
+const SCANS_BEFORE_INDEXING: u8 = 4;
+
+#[derive(Default)]
+pub(super) struct LazyIndex {
+    scans: Cell<u8>,
+    index: OnceCell<Box<Index>>,
+}
+
+struct Index {
+    first_positions: FxHashMap<Value, usize>,
+    partly_unknown: Vec<usize>,
+}
+
+impl Seq {
+    /// The position of the first element that is just like `needle`.
+    pub fn position(&self, needle: &Value) -> Option<usize> {
+        match self.index().filter(|_| needle.is_wholly_known()) {
+            Some(index) => index.first_positions.get(needle).copied(),
+            None => self.iter().position(|item| item == needle),
+        }
+    }
+
+    /// Whether one of the first `count` elements could turn out to equal `needle`, once unknowns are known.
+    pub fn may_hold(&self, needle: &Value, count: usize) -> bool {
+        let undecided = |item: &Value| item.decide_equal(needle).is_none();
+        if needle.is_wholly_known() {
+            if !self.contents().summary.has_unknown() {
+                return false;
+            }
+            if let Some(index) = self.index() {
+                let candidates = index.partly_unknown.iter().take_while(|&&position| position < count);
+                return candidates.map(|&position| &self[position]).any(undecided);
+            }
+        }
+        self[..count].iter().any(undecided)
+    }
+
+    fn index(&self) -> Option<&Index> {
+        if self.len() <= SCAN_LIMIT {
+            return None;
+        }
+        let lazy = &self.contents().rare().index;
+        if lazy.scans.get() < SCANS_BEFORE_INDEXING {
+            lazy.scans.set(lazy.scans.get() + 1);
+            return None;
+        }
+        Some(lazy.index.get_or_init(|| Box::new(Index::of(self))))
+    }
+}
+
+impl Index {
+    fn of(items: &[Value]) -> Index {
+        let mut index = Index { first_positions: FxHashMap::default(), partly_unknown: Vec::new() };
+        index.first_positions.reserve(items.len());
+        for (position, item) in items.iter().enumerate() {
+            if item.is_wholly_known() {
+                index.first_positions.entry(item.clone()).or_insert(position);
+            } else {
+                index.partly_unknown.push(position);
+            }
+        }
+        index
+    }
+}
