@@ -1,6 +1,12 @@
 //! The functions of the language, one file for each family.
 
 mod arguments;
+mod crypto;
+mod network;
+mod numeric;
+mod regex;
+mod string;
+mod time;
 
 use std::sync::LazyLock;
 
@@ -8,7 +14,8 @@ use rustc_hash::FxHashMap;
 
 use crate::Function;
 
-const FAMILIES: &[Family] = &[];
+const FAMILIES: &[Family] =
+    &[string::FAMILY, regex::FAMILY, numeric::FAMILY, network::FAMILY, time::FAMILY, crypto::FAMILY];
 
 /// Functions that belong together in the reference.
 pub struct Family {

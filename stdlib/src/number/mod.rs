@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod digits;
+pub(crate) mod double;
 mod float;
 mod parse;
 mod text;
