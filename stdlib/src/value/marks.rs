@@ -13,6 +13,8 @@ impl Marks {
     pub const NONE: Marks = Marks(0);
     pub const SENSITIVE: Marks = Marks(1);
     pub const EPHEMERAL: Marks = Marks(2);
+    /// On the result of `type(x)`: the value's type is printed in its place.
+    pub const TYPE: Marks = Marks(4);
 
     pub fn is_empty(self) -> bool {
         self == Marks::NONE
@@ -24,6 +26,10 @@ impl Marks {
 
     pub fn is_ephemeral(self) -> bool {
         self.0 & Marks::EPHEMERAL.0 != 0
+    }
+
+    pub fn is_type(self) -> bool {
+        self.0 & Marks::TYPE.0 != 0
     }
 
     pub fn without(self, removed: Marks) -> Marks {
