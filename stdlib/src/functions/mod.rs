@@ -2,6 +2,7 @@
 
 mod arguments;
 mod crypto;
+mod format;
 mod network;
 mod numeric;
 mod regex;
@@ -14,8 +15,15 @@ use rustc_hash::FxHashMap;
 
 use crate::Function;
 
-const FAMILIES: &[Family] =
-    &[string::FAMILY, regex::FAMILY, numeric::FAMILY, network::FAMILY, time::FAMILY, crypto::FAMILY];
+const FAMILIES: &[Family] = &[
+    string::FAMILY,
+    format::FAMILY,
+    regex::FAMILY,
+    numeric::FAMILY,
+    network::FAMILY,
+    time::FAMILY,
+    crypto::FAMILY,
+];
 
 /// Functions that belong together in the reference.
 pub struct Family {
