@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use tfsh_stdlib::{Span, Str};
 
 use super::{Diagnostic, Expr, json};
@@ -15,7 +16,8 @@ pub struct Body {
     pub attributes: Vec<Attribute>,
     pub blocks: Vec<Block>,
     pub span: Span,
-    pub(super) json: Option<json::Object>,
+    /// The properties that are not yet known to be attributes or blocks.
+    pub(super) json: Option<Vec<json::Member>>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,10 +62,54 @@ impl Body {
     /// This level as attributes and blocks. A native body is returned as it is, unchecked;
     /// a JSON body is divided by asking `shape` about each property name.
     pub fn read(&self, shape: impl Fn(&str) -> Shape, diagnostics: &mut Vec<Diagnostic>) -> Cow<'_, Body> {
-        match &self.json {
-            Some(object) => Cow::Owned(object.read(&shape, diagnostics)),
-            None => Cow::Borrowed(self),
+        let Some(members) = &self.json else { return Cow::Borrowed(self) };
+        let unread: FxHashSet<Span> = members.iter().map(|member| member.name_span).collect();
+        let mut body = Body { json: None, ..self.clone() };
+        body.attributes.retain(|attribute| !unread.contains(&attribute.name_span));
+        for member in members {
+            member.read_into(&mut body, shape(&member.name), diagnostics);
         }
+        body.drop_repeated_attributes("Duplicate argument", diagnostics);
+        Cow::Owned(body)
+    }
+
+    /// The attributes, blocks and unread JSON properties whose name or block type passes `keep`.
+    pub fn retain(&self, keep: impl Fn(&str) -> bool) -> Body {
+        let mut body = self.clone();
+        body.attributes.retain(|attribute| keep(&attribute.name));
+        body.blocks.retain(|block| keep(&block.kind));
+        if let Some(members) = &mut body.json {
+            members.retain(|member| keep(&member.name));
+        }
+        body
+    }
+
+    /// The contents of both bodies, in either syntax. An attribute of `other` replaces one of the same name.
+    pub fn join(&self, other: &Body) -> Body {
+        let replaced: FxHashSet<&str> = other.attributes.iter().map(|attribute| &*attribute.name).collect();
+        let mut body = Body { blocks: self.blocks.clone(), ..self.retain(|name| !replaced.contains(name)) };
+        body.attributes.extend_from_slice(&other.attributes);
+        body.blocks.extend_from_slice(&other.blocks);
+        if let Some(members) = &other.json {
+            body.json.get_or_insert_default().extend_from_slice(members);
+        }
+        body
+    }
+
+    /// Keeps the first attribute of each name, and reports the others.
+    pub(super) fn drop_repeated_attributes(&mut self, title: &str, diagnostics: &mut Vec<Diagnostic>) {
+        if self.attributes.len() < 2 {
+            return;
+        }
+        let mut seen = FxHashMap::with_capacity_and_hasher(self.attributes.len(), Default::default());
+        self.attributes.retain(|Attribute { name, name_span, .. }| {
+            let first = *seen.entry(name.clone()).or_insert(*name_span);
+            if first != *name_span {
+                let error = Diagnostic::error(title, format!("The argument {name:?} can be set only once."));
+                diagnostics.push(error.at(*name_span).label(first, "first set here"));
+            }
+            first == *name_span
+        });
     }
 
     /// Whether this is a JSON body that has not been through [`Body::read`].

@@ -1,0 +1,87 @@
+//! Carrying on after an error in a body. Brackets may be what is wrong, so indentation has a say.
+
+use std::rc::Rc;
+
+use super::Parser;
+use crate::syntax::lexer::Lexer;
+use crate::syntax::{Body, Diagnostic, ExprKind, Token, TokenKind};
+
+/// Each recovery may read the rest of the text again, so their number is bounded.
+const MAX_ERRORS: usize = 25;
+
+impl Parser<'_> {
+    /// Reports `error` in the item that starts at `first`, and moves to the next item.
+    pub(super) fn recover(&mut self, first: Token, error: Diagnostic, body: &mut Body) {
+        let next = self.end_of_item(first);
+        let item = Lexer::resume(self.text, first.start, Vec::new()).take_while(|token| token.start <= next);
+        let error = self.first_stray(item).unwrap_or(error);
+        let name_span = self.span(first);
+        if let Some(attribute) = body.attributes.last_mut().filter(|last| last.name_span == name_span) {
+            let value = Rc::make_mut(&mut attribute.value);
+            (value.kind, value.span) = (ExprKind::Invalid(error.clone()), self.place.span(first.end..next));
+        }
+        self.restart(next, error);
+    }
+
+    /// Ends a block that has no `}` before the first item that is indented no more than the block.
+    pub(super) fn recover_unclosed(&mut self, kind: Token, open: Token, body: &mut Body) {
+        let indent = self.indentation(kind.start).unwrap_or(0);
+        let names = body.attributes.iter().map(|attribute| attribute.name_span);
+        let outside = names
+            .chain(body.blocks.iter().map(|block| block.kind_span))
+            .map(|span| span.start as usize - self.place.start)
+            .filter(|&start| self.indentation(start).is_some_and(|own| own <= indent))
+            .min();
+        let next = outside.map_or(self.text.len(), |start| self.text[..start].trim_end().len());
+        let end = self.place.offset(next);
+        body.attributes.retain(|attribute| attribute.name_span.start < end);
+        body.blocks.retain(|block| block.kind_span.start < end);
+        // What was wrong after that place is found again from there.
+        self.errors.retain(|error| outside.is_none() || error.span.is_none_or(|span| span.start <= end));
+        let error = self.unclosed("Unclosed configuration block", open, "}");
+        self.restart(next, error);
+    }
+
+    fn restart(&mut self, position: usize, error: Diagnostic) {
+        self.recoveries += 1;
+        if self.recoveries <= MAX_ERRORS || self.errors.is_empty() {
+            self.errors.push(error);
+        }
+        let position = if self.recoveries < MAX_ERRORS { position } else { self.text.len() };
+        self.lexer = Lexer::resume(self.text, position, Vec::new());
+        self.previous_end = position;
+        self.advance();
+    }
+
+    /// The end of the last token of the broken item that starts at `first`.
+    fn end_of_item(&self, first: Token) -> usize {
+        let indent = self.indentation(first.start).unwrap_or(0);
+        let (mut open, mut end, mut starts_line) = (0_usize, first.end, false);
+        for token in Lexer::resume(self.text, first.start, Vec::new()) {
+            if starts_line {
+                let own = self.indentation(token.start).unwrap_or(usize::MAX);
+                let is_next = match token.kind {
+                    TokenKind::Identifier => own <= indent,
+                    TokenKind::CloseBrace => own < indent || (open == 0 && self.depth > 0 && indent == 0),
+                    _ => false,
+                };
+                if is_next {
+                    break;
+                }
+            }
+            open = (open + usize::from(token.kind.closer().is_some()))
+                .saturating_sub(token.kind.is_closer().into());
+            starts_line = token.kind == TokenKind::Newline;
+            if !starts_line {
+                end = token.end;
+            }
+        }
+        end
+    }
+
+    /// The spaces before `offset`, if only they precede it on its line.
+    fn indentation(&self, offset: usize) -> Option<usize> {
+        let before = self.text[..offset].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n')).then_some(offset - before.len())
+    }
+}
