@@ -1,15 +1,12 @@
 //! Text to tokens. It never fails: what it cannot read becomes a token too.
 
+use tfsh_stdlib::{continues_identifier, starts_identifier};
+
 use super::{BinaryOperator, Token, TokenKind};
 
 /// The tokens of an expression, an entry or a file, comments included, without the final `End`.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     Lexer::new(text)
-}
-
-/// Whether `name` can be written bare, as an attribute or a variable is.
-pub fn is_identifier(name: &str) -> bool {
-    !name.is_empty() && identifier_length(name) == name.len()
 }
 
 /// What the text at some place is inside of. With none, it is code.
@@ -184,13 +181,13 @@ fn line_length(rest: &[u8]) -> usize {
 }
 
 fn identifier_length(rest: &str) -> usize {
-    if !rest.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first)) {
+    if !rest.starts_with(starts_identifier) {
         return 0;
     }
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let plain = rest.bytes().take_while(is_plain).count();
     let tail = &rest[plain..];
-    plain + tail.find(|next| next != '-' && !unicode_ident::is_xid_continue(next)).unwrap_or(tail.len())
+    plain + tail.find(|next| !continues_identifier(next)).unwrap_or(tail.len())
 }
 
 /// Digits, points and exponents in any order, up to the last digit: `1.2.3` is one bad number.

@@ -52,8 +52,7 @@ fn parse_file(
 ) -> (Body, Vec<Diagnostic>) {
     let is_json = name.ends_with(".json");
     let nothing = |file, error| (Body::empty(Span { file, start: 0, end: 0 }), vec![error]);
-    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..])
-    {
+    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..]) {
         let title = if is_json { "Invalid start of value" } else { "Invalid character encoding" };
         let error =
             Diagnostic::error(title, format!("{name} is saved as UTF-16, and Terraform reads only UTF-8."))

@@ -65,7 +65,9 @@ impl Parser<'_> {
                 TokenKind::CloseBrace => {}
                 TokenKind::End => return Err(self.unclosed(UNTERMINATED_OBJECT, open, "}")),
                 _ => {
-                    return Err(self.unexpected("Missing attribute separator", "a comma, a new line or \"}\""));
+                    return Err(
+                        self.unexpected("Missing attribute separator", "a comma, a new line or \"}\"")
+                    );
                 }
             }
             self.skip_lines();

@@ -1,5 +1,6 @@
 //! Conditionals, operators, names and calls.
 
+use tfsh_stdlib::number::NumberError;
 use tfsh_stdlib::{Number, Type, Value};
 
 use super::{Parsed, Parser};
@@ -136,8 +137,14 @@ impl Parser<'_> {
 
     pub(super) fn number(&self, token: Token) -> Parsed<Value> {
         Number::parse(self.slice(token)).map(Value::from).map_err(|error| {
-            Diagnostic::error("Invalid number literal", format!("This cannot be read: {error}."))
-                .at(self.span(token))
+            let detail = match error {
+                NumberError::Invalid => {
+                    "A number has at most one point and one exponent. Put a version or an address in quotes."
+                        .into()
+                }
+                _ => format!("This cannot be read: {error}."),
+            };
+            Diagnostic::error("Invalid number literal", detail).at(self.span(token))
         })
     }
 
