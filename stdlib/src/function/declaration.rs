@@ -80,11 +80,20 @@ pub struct Param {
     pub(super) unknown: bool,
     pub(super) untyped: bool,
     pub(super) marked: bool,
+    pub(super) moves_elements: bool,
 }
 
 impl Param {
     pub const fn new(name: &'static str, shape: Shape) -> Param {
-        Param { name, shape, null: false, unknown: false, untyped: false, marked: false }
+        Param {
+            name,
+            shape,
+            null: false,
+            unknown: false,
+            untyped: false,
+            marked: false,
+            moves_elements: false,
+        }
     }
 
     /// Otherwise a null is an error.
@@ -105,6 +114,11 @@ impl Param {
     /// Otherwise marks at any depth move from the argument to the result.
     pub const fn allow_marked(self) -> Param {
         Param { marked: true, ..self }
+    }
+
+    /// Otherwise the argument's unknown elements are among the causes of a wholly unknown result.
+    pub const fn moves_elements(self) -> Param {
+        Param { moves_elements: true, ..self }
     }
 }
 

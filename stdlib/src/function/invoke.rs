@@ -1,7 +1,7 @@
 //! The handling of null, unknown, untyped and marked arguments that every function shares.
 
 use super::{Call, CallError, Function, Param, Returns, Shape};
-use crate::{Cause, Marks, StepKind, Type, Value};
+use crate::{Cause, Dict, Marks, StepKind, Type, Value};
 
 impl Function {
     /// Calls the function, converting `args` in place. Their number must fit the signature.
@@ -57,7 +57,12 @@ impl Function {
         result.caused_by(|| {
             let widened = !is_known && args.iter().all(Value::is_known);
             let step = if widened { StepKind::WideningCall(self.name) } else { StepKind::Call(self.name) };
-            Cause::of(args).then(step, call.span)
+            let causes = self.params_for_args().zip(args).map(|(param, arg)| match arg.unmarked() {
+                _ if is_known || !param.moves_elements || !arg.is_known() => arg.cause(),
+                known => known.as_dict().and_then(Dict::open).cloned().unwrap_or_default(),
+            });
+            let cause = Cause::join(causes);
+            if cause.is_none() { Cause::of(args) } else { cause }.then(step, call.span)
         })
     }
 }
@@ -68,7 +73,14 @@ fn convert_argument(param: &Param, arg: &mut Value) -> Result<(), String> {
         | (Shape::String, Value::String(_))
         | (Shape::Number, Value::Number(_))
         | (Shape::Bool, Value::Bool(_)) => {}
-        (shape, _) => *arg = crate::convert(arg, &shape.to_type()).map_err(|error| error.to_string())?,
+        (shape, _) => {
+            let ty = shape.to_type();
+            *arg = crate::convert(arg, &ty).map_err(|error| error.to_string())?;
+            // A set with unknown elements becomes a list of its own element type, whatever was asked for.
+            if !arg.is_known() && !arg.ty().conforms_to(&ty) {
+                return Err(format!("a {ty} is required, but this converts only to a {}", arg.ty()));
+            }
+        }
     }
     Ok(())
 }

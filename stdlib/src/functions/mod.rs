@@ -1,11 +1,14 @@
 //! The functions of the language, one file for each family.
 
 mod arguments;
+mod collections;
+mod conversion;
 mod crypto;
 mod format;
 mod network;
 mod numeric;
 mod regex;
+mod sensitivity;
 mod string;
 mod time;
 
@@ -16,6 +19,11 @@ use rustc_hash::FxHashMap;
 use crate::Function;
 
 const FAMILIES: &[Family] = &[
+    collections::LISTS,
+    collections::MAPS,
+    collections::SETS,
+    conversion::FAMILY,
+    sensitivity::FAMILY,
     string::FAMILY,
     format::FAMILY,
     regex::FAMILY,
@@ -41,8 +49,9 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
 
 /// Finds a function by its plain name, its `core::` name, or its `provider::terraform::` name.
 pub fn find(name: &str) -> Option<&'static Function> {
-    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
-        LazyLock::new(|| all().map(|function| (function.name, function)).collect());
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
+        all().chain(collections::REMOVED).map(|function| (function.name, function)).collect()
+    });
     let plain = name.strip_prefix("core::").filter(|plain| !plain.contains(':'));
     BY_NAME.get(plain.unwrap_or(name)).copied()
 }

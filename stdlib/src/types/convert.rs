@@ -39,7 +39,7 @@ impl Target {
                 Err(error) => Err(error.without_path()),
             },
             (Value::Null(from), _) => Ok(Value::Null(result_type(from, ty)?)),
-            (Value::Unknown(unknown), _) => convert_unknown(unknown, ty),
+            (Value::Unknown(unknown), _) => convert_unknown(value, unknown, ty),
             (Value::Number(number), Type::String) => Ok(number.to_string().into()),
             (Value::Bool(flag), Type::String) => Ok(if *flag { "true" } else { "false" }.into()),
             (Value::String(text), Type::Number) => parse_number(text),
@@ -120,18 +120,13 @@ fn result_type(from: &Type, to: &Type) -> Result<Type, ConvertError> {
 }
 
 /// Of the refinements, only those on being null and on length outlive a conversion.
-fn convert_unknown(unknown: &Unknown, to: &Type) -> Converted {
-    let from = unknown.ty();
-    let length = match from {
-        Type::Tuple(_) | Type::Object(_) => (from.parts().len(), from.parts().len()),
-        _ => unknown.refinements().length(),
-    };
-    let range = match (to, length) {
-        (_, (0, usize::MAX)) => Range::Any,
-        (Type::Set(_), (min, max)) => Range::Length { min: min.min(1), max },
-        (Type::List(_) | Type::Map(_), (min, max)) => Range::Length { min, max },
+fn convert_unknown(value: &Value, unknown: &Unknown, to: &Type) -> Converted {
+    let (min, max) = value.length_range();
+    let range = match to {
+        Type::Set(_) => Range::of_length((min.min(1), max)),
+        Type::List(_) | Type::Map(_) => Range::of_length((min, max)),
         _ => Range::Any,
     };
     let refinements = Refinements { not_null: unknown.refinements().not_null, range };
-    Ok(Value::refined_unknown(result_type(from, to)?, refinements, unknown.cause().clone()))
+    Ok(Value::refined_unknown(result_type(unknown.ty(), to)?, refinements, unknown.cause().clone()))
 }

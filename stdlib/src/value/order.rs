@@ -1,9 +1,9 @@
 //! The order in which Terraform lists the elements of a set.
 
 use std::cmp::Ordering;
-use std::fmt::Write;
 
 use super::Value;
+use crate::formats::quote::write_go;
 
 /// Orders strings, numbers and bools naturally. Unknowns follow them, and nulls come last.
 pub(super) fn compare_primitives(left: &Value, right: &Value) -> Ordering {
@@ -42,13 +42,13 @@ pub(super) fn write_sort_key(key: &mut String, value: &Value) {
             }
             _ => key.push_str(&number.hash_text()),
         },
-        Value::String(text) => write_quoted(key, text),
+        Value::String(text) => write_go(key, text),
         Value::List(items) | Value::Set(items) => write_items(key, ['[', ']'], items),
         Value::Tuple(_) | Value::Object(_) => write_items(key, ['<', '>'], value.elements()),
         Value::Map(dict) => {
             key.push('{');
             for (name, item) in dict.iter() {
-                write_quoted(key, name);
+                write_go(key, name);
                 key.push(':');
                 write_sort_key(key, item);
                 key.push(';');
@@ -66,8 +66,4 @@ fn write_items(key: &mut String, [open, close]: [char; 2], items: &[Value]) {
         key.push(';');
     }
     key.push(close);
-}
-
-fn write_quoted(key: &mut String, text: &str) {
-    let _ = write!(key, "{text:?}");
 }

@@ -32,6 +32,13 @@ pub enum Range {
     Length { min: usize, max: usize },
 }
 
+impl Range {
+    /// The collections whose length lies between two bounds, as [`Value::length_range`] gives them.
+    pub fn of_length((min, max): (usize, usize)) -> Range {
+        if (min, max) == (0, usize::MAX) { Range::Any } else { Range::Length { min, max } }
+    }
+}
+
 impl Refinements {
     pub const NOT_NULL: Refinements = Refinements { not_null: true, range: Range::Any };
 

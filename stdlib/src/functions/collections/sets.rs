@@ -1,0 +1,76 @@
+//! Union, intersection and difference.
+
+use crate::{CallError, Function, Param, Returns, Shape, Type, Value, convert_to_common, unify_values};
+
+const fn set_param(name: &'static str) -> Param {
+    Param::new(name, Shape::Set(&Shape::Any)).allow_dynamic()
+}
+
+const BASE: Function = Function {
+    params: &[set_param("first_set")],
+    variadic: Some(set_param("other_sets")),
+    returns: Returns::Computed(common_type),
+    ..Function::BASE
+};
+
+pub(super) const SETUNION: Function = Function {
+    name: "setunion",
+    summary: "Gives the elements that are in any of the sets, converted to one type.",
+    examples: &[(r#"setunion(["a", "b"], ["b", 1])"#, r#"toset(["1", "a", "b"])"#)],
+    body: |call, args| {
+        call.budget.allow(args.iter().fold(0, |total, arg| arg.summary().size().saturating_add(total)))?;
+        let sets = converted(args)?;
+        let items = sets.iter().flat_map(Value::elements).cloned().collect();
+        super::collection_of(common_type(args)?, items)
+    },
+    ..BASE
+};
+
+pub(super) const SETINTERSECTION: Function = Function {
+    name: "setintersection",
+    summary: "Gives the elements that are in all of the sets, converted to one type.",
+    examples: &[(r#"setintersection(["a", "b"], ["b", "c"])"#, r#"toset(["b"])"#)],
+    body: |_, args| filter_first(args, true),
+    ..BASE
+};
+
+pub(super) const SETSUBTRACT: Function = Function {
+    name: "setsubtract",
+    summary: "Gives the elements of the first set that are not in the second.",
+    examples: &[(r#"setsubtract(["a", "b"], ["b", "c"])"#, r#"toset(["a"])"#)],
+    params: &[set_param("a"), set_param("b")],
+    variadic: None,
+    body: |_, args| filter_first(args, false),
+    ..BASE
+};
+
+/// Keeps the first set's elements that are in all the others, or in none of them.
+fn filter_first(args: &[Value], keeps_shared: bool) -> Result<Value, CallError> {
+    let sets = converted(args)?;
+    if !sets.iter().all(Value::is_wholly_known) {
+        return common_type(args).map(Value::unknown);
+    }
+    let others = || sets[1..].iter().filter_map(Value::as_seq);
+    let is_kept = |item: &&Value| others().all(|other| other.position(item).is_some() == keeps_shared);
+    Ok(Value::sequence(sets[0].ty(), sets[0].elements().iter().filter(is_kept).cloned().collect()))
+}
+
+fn converted(args: &[Value]) -> Result<Vec<Value>, CallError> {
+    let ty = common_type(args)?;
+    let sets = args.iter().enumerate().map(|(index, set)| {
+        convert_to_common(set, &ty).map_err(|error| CallError::argument(index, error.to_string()))
+    });
+    sets.collect()
+}
+
+/// An empty set of no type has no say.
+fn common_type(args: &[Value]) -> Result<Type, CallError> {
+    let is_blank = |set: &&Value| {
+        set.as_seq().is_some_and(|items| items.is_empty() && items.element_type().is_dynamic())
+    };
+    if args.iter().all(|set| is_blank(&set)) {
+        return Ok(args[0].ty());
+    }
+    unify_values(args.iter().filter(|set| !is_blank(set)))
+        .ok_or_else(|| CallError::failed("the elements of the sets have no common type"))
+}
