@@ -34,7 +34,7 @@ pub struct Call<'a> {
     pub span: Span,
     /// The index of the first argument that came from a `...` expansion.
     pub expanded_from: Option<usize>,
-    /// Whether an argument is marked, or had marks taken off for the body. The caller passes `false`.
+    /// Whether an argument is marked, had marks taken off for the body, or came out of a marked collection.
     /// A body that allows marks must itself keep marked *elements* out of its messages.
     pub has_secrets: bool,
 }

@@ -6,10 +6,10 @@ use crate::{Cause, Dict, Marks, StepKind, Type, Value};
 impl Function {
     /// Calls the function, converting `args` in place. Their number must fit the signature.
     pub fn call(&self, call: Call, args: &mut [Value]) -> Result<Value, CallError> {
-        let mut has_secrets = false;
+        self.convert_arguments(args, call.has_secrets)?;
+        let mut has_secrets = call.has_secrets;
         let mut moved_marks = Marks::NONE;
-        for (index, (param, arg)) in self.params_for_args().zip(args.iter_mut()).enumerate() {
-            convert_argument(param, arg).map_err(|message| CallError::argument(index, message))?;
+        for (param, arg) in self.params_for_args().zip(args.iter_mut()) {
             if !param.marked && !arg.deep_marks().is_empty() {
                 let (plain, marks) = arg.unmark_deep();
                 moved_marks |= marks;
@@ -25,6 +25,16 @@ impl Function {
             Err(error) if has_secrets => Err(error.without_secrets()),
             Err(error) => Err(error),
         }
+    }
+
+    /// Converts each argument to its parameter's type. With `are_secret`, an error names no key.
+    #[inline]
+    pub fn convert_arguments(&self, args: &mut [Value], are_secret: bool) -> Result<(), CallError> {
+        for (index, (param, arg)) in self.params_for_args().zip(args).enumerate() {
+            convert_argument(param, arg, are_secret)
+                .map_err(|message| CallError::argument(index, message))?;
+        }
+        Ok(())
     }
 
     fn params_for_args(&self) -> impl Iterator<Item = &Param> {
@@ -67,7 +77,7 @@ impl Function {
     }
 }
 
-fn convert_argument(param: &Param, arg: &mut Value) -> Result<(), String> {
+fn convert_argument(param: &Param, arg: &mut Value, is_secret: bool) -> Result<(), String> {
     match (param.shape, &*arg) {
         (Shape::Any, _)
         | (Shape::String, Value::String(_))
@@ -75,7 +85,8 @@ fn convert_argument(param: &Param, arg: &mut Value) -> Result<(), String> {
         | (Shape::Bool, Value::Bool(_)) => {}
         (shape, _) => {
             let ty = shape.to_type();
-            *arg = crate::convert(arg, &ty).map_err(|error| error.to_string())?;
+            *arg = crate::convert(arg, &ty)
+                .map_err(|error| if is_secret { error.without_path() } else { error }.to_string())?;
             // A set with unknown elements becomes a list of its own element type, whatever was asked for.
             if !arg.is_known() && !arg.ty().conforms_to(&ty) {
                 return Err(format!("a {ty} is required, but this converts only to a {}", arg.ty()));

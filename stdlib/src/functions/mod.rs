@@ -4,6 +4,7 @@ mod arguments;
 mod collections;
 mod conversion;
 mod crypto;
+mod expression;
 mod format;
 mod network;
 mod numeric;
@@ -31,6 +32,7 @@ const FAMILIES: &[Family] = &[
     network::FAMILY,
     time::FAMILY,
     crypto::FAMILY,
+    expression::FAMILY,
 ];
 
 /// Functions that belong together in the reference.

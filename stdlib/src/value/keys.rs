@@ -45,10 +45,15 @@ impl Keys {
         Keys(keys)
     }
 
+    /// Entries with one key keep their order.
+    pub fn sort<T>(entries: &mut [(Str, T)]) {
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+    }
+
     /// Sorts entries by key and splits them. Of entries with one key, the last wins.
     pub fn split<T>(mut entries: Vec<(Str, T)>) -> (Keys, Vec<T>) {
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            Keys::sort(&mut entries);
             entries.dedup_by(|later, kept| {
                 let repeated = later.0 == kept.0;
                 if repeated {
