@@ -11,6 +11,7 @@ pub struct EntryScanner {
     due: Vec<TokenKind>,
     /// The last token needs another after it, as an operator does.
     dangling: bool,
+    after_dot: bool,
 }
 
 impl EntryScanner {
@@ -24,7 +25,7 @@ impl EntryScanner {
         if !more {
             self.modes.clear();
             self.due.clear();
-            self.dangling = false;
+            (self.dangling, self.after_dot) = (false, false);
         }
         more
     }
@@ -38,7 +39,9 @@ impl EntryScanner {
     fn take(&mut self, kind: TokenKind) -> bool {
         use TokenKind::*;
         if !matches!(kind, Newline | Comment | UnclosedComment) {
-            self.dangling = matches!(kind, Operator(_) | Bang | Question | Colon | Equals);
+            // The star of `list.*` is no operator.
+            self.dangling = !self.after_dot && matches!(kind, Operator(_) | Bang | Question | Colon | Equals);
+            self.after_dot = kind == Dot;
         }
         self.due.extend(kind.closer());
         !kind.is_closer() || self.due.pop() == Some(kind)

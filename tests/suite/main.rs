@@ -1,1 +1,2 @@
 //! Tests of the whole product, in one binary so that it links once.
+mod syntax;
