@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::recovery::MAX_ERRORS;
 use super::{Parsed, Parser};
 use crate::syntax::{Attribute, Block, Body, Diagnostic, Expr, ExprKind, Label, Token, TokenKind};
 
@@ -15,7 +16,7 @@ impl Parser<'_> {
         body.span = self.place.span(0..self.text.len());
         // A character that a forum or an editor put on every line is one mistake.
         let mut errors: Vec<Diagnostic> = Vec::new();
-        for error in self.errors {
+        for error in self.errors.into_iter().take(MAX_ERRORS) {
             if error.title != "Invalid character"
                 || errors.iter().all(|earlier| earlier.detail != error.detail)
             {

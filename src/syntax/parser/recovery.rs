@@ -7,7 +7,7 @@ use crate::syntax::lexer::Lexer;
 use crate::syntax::{Body, Diagnostic, ExprKind, Token, TokenKind};
 
 /// Each recovery may read the rest of the text again, so their number is bounded.
-const MAX_ERRORS: usize = 25;
+pub(super) const MAX_ERRORS: usize = 25;
 
 impl Parser<'_> {
     /// Reports `error` in the item that starts at `first`, and moves to the next item.
