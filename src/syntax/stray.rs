@@ -4,6 +4,11 @@ use tfsh_stdlib::Span;
 
 use super::Diagnostic;
 
+pub(super) const INVALID_CHARACTER: &str = "Invalid character";
+const UNSUPPORTED_OPERATOR: &str = "Unsupported operator";
+const MULTI_LINE_STRING: &str = "Invalid multi-line string";
+pub(super) const TITLES: [&str; 3] = [INVALID_CHARACTER, UNSUPPORTED_OPERATOR, MULTI_LINE_STRING];
+
 pub(super) fn stray_character(rest: &str, span: Span) -> Diagnostic {
     let character = rest.chars().next().unwrap_or_default();
     let code = format!("U+{:04X}", u32::from(character));
@@ -48,7 +53,7 @@ pub(super) fn stray_character(rest: &str, span: Span) -> Diagnostic {
             "Delete it, or put it in a string.",
         ),
     };
-    Diagnostic::error("Invalid character", detail).at(span).hint(hint)
+    Diagnostic::error(INVALID_CHARACTER, detail).at(span).hint(hint)
 }
 
 fn bitwise_operator(symbol: char) -> Diagnostic {
@@ -58,12 +63,11 @@ fn bitwise_operator(symbol: char) -> Diagnostic {
         '^' => "For a power, write pow(base, exponent).",
         _ => "For \"not\", write !. A strip marker touches its brace: ${~ and ~}.",
     };
-    Diagnostic::error("Unsupported operator", format!("The language has no \"{symbol}\" operator."))
-        .hint(hint)
+    Diagnostic::error(UNSUPPORTED_OPERATOR, format!("The language has no \"{symbol}\" operator.")).hint(hint)
 }
 
 pub(super) fn missing_quote(span: Span) -> Diagnostic {
-    Diagnostic::error("Invalid multi-line string", "The line ends before this string's closing quote.")
+    Diagnostic::error(MULTI_LINE_STRING, "The line ends before this string's closing quote.")
         .at(span)
         .hint("Close the string. For a line break in it, write \\n or use a heredoc (<<EOT).")
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::recovery::MAX_ERRORS;
+use super::recovery::worth_reporting;
 use super::{Parsed, Parser};
 use crate::syntax::{Attribute, Block, Body, Diagnostic, Expr, ExprKind, Label, Token, TokenKind};
 
-pub(super) const ITEM_REQUIRED: &str = "Argument or block definition required";
+const ITEM_REQUIRED: &str = "Argument or block definition required";
 
 impl Parser<'_> {
     /// The whole text as a body, with the errors that it recovered from.
@@ -14,16 +14,7 @@ impl Parser<'_> {
         self.lines_matter = true;
         let mut body = self.items(TokenKind::End);
         body.span = self.place.span(0..self.text.len());
-        // A character that a forum or an editor put on every line is one mistake.
-        let mut errors: Vec<Diagnostic> = Vec::new();
-        for error in self.errors.into_iter().take(MAX_ERRORS) {
-            if error.title != "Invalid character"
-                || errors.iter().all(|earlier| earlier.detail != error.detail)
-            {
-                errors.push(error);
-            }
-        }
-        (body, errors)
+        (body, worth_reporting(self.errors))
     }
 
     /// The items up to `closer` or the end of the text. The caller sets the span.

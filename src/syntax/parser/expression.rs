@@ -79,6 +79,8 @@ impl Parser<'_> {
         let term = parse(self, first)?;
         match self.peek() {
             TokenKind::Dot | TokenKind::OpenBracket => self.postfix(term),
+            // Terraform reads it as a division, with a star in place of the divisor.
+            TokenKind::UnclosedComment => Err(self.no_expression()),
             _ => Ok(term),
         }
     }

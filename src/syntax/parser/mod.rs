@@ -216,8 +216,6 @@ impl<'a> Parser<'a> {
     }
 
     fn unclosed_comment(&self, title: &str) -> Diagnostic {
-        // Terraform reads the "/*" as two operators.
-        let title = if title == body::ITEM_REQUIRED { title } else { "Invalid expression" };
         let opener = self.place.span(self.token.start..self.token.start + 2);
         Diagnostic::error(title, "This comment has no closing \"*/\".").at(opener)
     }

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::Parser;
 use crate::syntax::lexer::Lexer;
-use crate::syntax::{Body, Diagnostic, ExprKind, Token, TokenKind};
+use crate::syntax::{Body, Diagnostic, ExprKind, Token, TokenKind, stray};
 
 /// Each recovery may read the rest of the text again, so their number is bounded.
-pub(super) const MAX_ERRORS: usize = 25;
+const MAX_ERRORS: usize = 25;
 
 impl Parser<'_> {
     /// Reports `error` in the item that starts at `first`, and moves to the next item.
@@ -20,7 +22,8 @@ impl Parser<'_> {
             let value = Rc::make_mut(&mut attribute.value);
             (value.kind, value.span) = (ExprKind::Invalid(error.clone()), self.place.span(first.end..next));
         }
-        self.restart(next, error);
+        self.errors.push(error);
+        self.restart(next);
     }
 
     /// Ends a block that has no `}` before the first item that is indented no more than the block.
@@ -36,17 +39,16 @@ impl Parser<'_> {
         let end = self.place.offset(next);
         body.attributes.retain(|attribute| attribute.name_span.start < end);
         body.blocks.retain(|block| block.kind_span.start < end);
-        // What was wrong after that place is found again from there.
-        self.errors.retain(|error| outside.is_none() || error.span.is_none_or(|span| span.start <= end));
-        let error = self.unclosed("Unclosed configuration block", open, "}");
-        self.restart(next, error);
+        // An earlier error in the block may have swallowed its brace.
+        let opened = self.span(open).start;
+        if self.errors.last().and_then(|error| error.span).is_none_or(|span| span.start < opened) {
+            self.errors.push(self.unclosed("Unclosed configuration block", open, "}"));
+        }
+        self.restart(next);
     }
 
-    fn restart(&mut self, position: usize, error: Diagnostic) {
+    fn restart(&mut self, position: usize) {
         self.recoveries += 1;
-        if self.recoveries <= MAX_ERRORS || self.errors.is_empty() {
-            self.errors.push(error);
-        }
         let position = if self.recoveries < MAX_ERRORS { position } else { self.text.len() };
         self.lexer = Lexer::resume(self.text, position, Vec::new());
         self.previous_end = position;
@@ -84,4 +86,15 @@ impl Parser<'_> {
         let before = self.text[..offset].trim_end_matches([' ', '\t']);
         (before.is_empty() || before.ends_with('\n')).then_some(offset - before.len())
     }
+}
+
+/// Bad characters first, as Terraform has them, and each kind once: a forum puts them on every line.
+pub(super) fn worth_reporting(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    errors.truncate(MAX_ERRORS);
+    errors.sort_by_key(|error| !stray::TITLES.contains(&error.title.as_str()));
+    let mut seen = FxHashSet::default();
+    errors.retain(|error| {
+        seen.insert((error.detail.clone(), error.span.filter(|_| error.title != stray::INVALID_CHARACTER)))
+    });
+    errors
 }
