@@ -112,7 +112,7 @@ impl Reader<'_> {
         body.into_owned().attributes
     }
 
-    fn has_labels(&mut self, block: &Block, expected: &[&str]) -> bool {
+    pub fn has_labels(&mut self, block: &Block, expected: &[&str]) -> bool {
         let kind = &block.kind;
         let (title, span) = match (expected.get(block.labels.len()), block.labels.get(expected.len())) {
             (Some(missing), _) => (format!("Missing {missing} for {kind}"), block.header_span()),

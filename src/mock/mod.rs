@@ -1,1 +1,87 @@
-//! The mock layer.
+//! What a resource instance's attributes are: its arguments, completed from schemas, state and mocks.
+
+mod address;
+mod body;
+mod compare;
+mod complete;
+mod ignore;
+mod instance;
+mod overrides;
+mod provider;
+mod providers;
+mod schema;
+mod skeleton;
+mod state;
+mod values;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use tfsh_stdlib::Value;
+
+pub use instance::{Action, Instance, Request, ResourceBlock};
+pub use provider::{ProviderBlock, ProviderSettings};
+pub use schema::{Member, Nested, Nesting, Schema, Syntax, Unset};
+pub use state::{State, StoredInstance, StoredResource, workspace_name};
+
+use crate::config::Mode;
+use crate::eval::Runtime;
+use crate::syntax::Diagnostic;
+use overrides::Overrides;
+use schema::Catalog;
+
+/// The files that say more about resources than the configuration does.
+#[derive(Clone, Debug, Default)]
+pub struct MockOptions {
+    /// Outputs of `terraform providers schema -json`.
+    pub schemas: Vec<PathBuf>,
+    /// Mock and override blocks.
+    pub mocks: Vec<PathBuf>,
+    /// `None` stands for the workspace's local state file, if there is one.
+    pub state: Option<PathBuf>,
+    /// Whether resources are shown as stored, and not as planned.
+    pub stored: bool,
+}
+
+/// Everything known about resources apart from the configuration.
+pub struct MockState {
+    catalog: Rc<Catalog>,
+    state: State,
+    overrides: Overrides,
+    /// By provider, the settings that the environment gives.
+    environment: Value,
+}
+
+impl MockState {
+    /// # Errors
+    /// If a schema, state or mock file cannot be used.
+    pub fn load(runtime: &Runtime, options: &MockOptions) -> Result<MockState, Vec<Diagnostic>> {
+        let host = &*runtime.host;
+        let catalog = Rc::new(Catalog::load(host, &options.schemas)?);
+        Ok(MockState {
+            state: State::load(host, options.state.as_deref(), &catalog)?,
+            overrides: Overrides::load(runtime, &options.mocks, &catalog)?,
+            environment: providers::environment_settings(host),
+            catalog,
+        })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The object of outputs that an `override_module` block gives a module instance.
+    pub fn module_override(&self, address: &str) -> Option<Value> {
+        self.overrides.at(address).cloned()
+    }
+
+    /// The schema of a type of its usual provider.
+    pub fn schema(&self, mode: Mode, type_name: &str) -> Option<Rc<Schema>> {
+        self.catalog.of_usual_provider(mode, type_name)
+    }
+
+    /// Every type that has a schema, in no particular order. This reads all the tables.
+    pub fn type_names(&self, mode: Mode) -> Vec<&str> {
+        self.catalog.type_names(mode, None)
+    }
+}
