@@ -1,5 +1,6 @@
 //! The outside world: real or in memory, and the way its bytes become text.
 
+mod input;
 mod memory;
 mod system;
 mod text;
@@ -7,6 +8,7 @@ mod watch;
 
 use std::cell::Cell;
 
+pub use input::decode_input;
 pub use memory::MemoryHost;
 pub use system::SystemHost;
 pub use text::{Lines, decode_text, read_text, unreadable};

@@ -122,7 +122,7 @@ impl Line {
 
     fn add_name(&mut self, name: Option<&str>) -> Option<()> {
         let Some(name) = name else { return Some(()) };
-        let name = at_most(name, self.room + 1);
+        let name = at_most(name, self.room.saturating_add(1));
         self.add(Style::Key, &if is_identifier(name) { name.into() } else { quote::hcl(name) })?;
         self.add(Style::Plain, " = ")
     }

@@ -3,12 +3,20 @@
 mod brief;
 mod diagnostic;
 mod excerpt;
+mod hcl;
 mod markup;
+mod output;
+mod plain;
+mod table;
+mod typed_json;
 mod types;
 mod value;
 
 pub use brief::{brief, brief_type, brief_value};
 pub use diagnostic::write_diagnostic;
+pub use self::hcl::hcl_expression;
 pub use markup::{Look, Markup, Printer, Sink, Style};
+pub use output::{Format, Output};
+pub use table::write_table;
 pub use types::write_type;
 pub use value::{ValueOptions, write_value};

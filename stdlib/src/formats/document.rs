@@ -16,7 +16,7 @@ pub struct Document {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Oddity {
     /// The value on `lost_line` gave way to the one on `line`.
-    RepeatedKey { key: Str, lost_line: usize, line: usize, same_type: bool, same_value: bool },
+    RepeatedKey { key: Str, lost_line: usize, line: usize, same_type: bool },
     /// A YAML key such as `on` was read as a bool.
     BooleanKey { written: Str, read: bool, line: usize },
     /// A JSON key was not in Unicode's composed form.
@@ -116,6 +116,5 @@ fn repetition(lost: &Entry, kept: &Entry) -> Option<Oddity> {
         lost_line: lost.line?,
         line: kept.line?,
         same_type: lost.value.has_type(&kept.value.ty()),
-        same_value: lost.value == kept.value,
     })
 }

@@ -1,8 +1,15 @@
 //! Reading and writing data formats, to the byte as Terraform does.
 
+pub mod base64;
+pub mod charset;
+pub mod csv;
 mod document;
+pub mod gzip;
+pub mod hcl;
 pub mod json;
 pub mod quote;
+mod warnings;
+pub mod yaml;
 
 pub use document::{DecodeError, Document, Oddity};
 

@@ -5,12 +5,16 @@ mod collections;
 mod conversion;
 mod crypto;
 mod expression;
+mod encoding;
+mod file;
 mod format;
 mod network;
 mod numeric;
 mod regex;
 mod sensitivity;
 mod string;
+mod template;
+mod terraform_provider;
 mod time;
 
 use std::sync::LazyLock;
@@ -29,10 +33,14 @@ const FAMILIES: &[Family] = &[
     format::FAMILY,
     regex::FAMILY,
     numeric::FAMILY,
+    encoding::FAMILY,
+    file::FAMILY,
+    template::FAMILY,
     network::FAMILY,
     time::FAMILY,
     crypto::FAMILY,
     expression::FAMILY,
+    terraform_provider::FAMILY,
 ];
 
 /// Functions that belong together in the reference.

@@ -244,8 +244,7 @@ mod tests {
             document.value,
             Value::object(vec![("a".into(), 3_i64.into()), ("b".into(), 2_i64.into())])
         );
-        let (same_type, same_value) = (true, false);
-        let repeated = Oddity::RepeatedKey { key: "a".into(), lost_line: 1, line: 3, same_type, same_value };
+        let repeated = Oddity::RepeatedKey { key: "a".into(), lost_line: 1, line: 3, same_type: true };
         assert_eq!(document.oddities, [repeated]);
     }
 

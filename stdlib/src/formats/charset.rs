@@ -1,0 +1,81 @@
+//! Character sets by their IANA names, which differ in meaning from the labels of the web.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use rustc_hash::FxHashMap;
+
+/// After each `=` comes `unicode`; `multibyte` or `bytewise` for a set that `encoding_rs` knows by the first
+/// name; or the code points of the bytes in order, in hexadecimal ranges.
+const CHARSETS: &str = include_str!("charsets.txt");
+
+/// A way to write text as bytes.
+pub enum Charset {
+    /// Big-endian after a byte order mark when written; the mark decides when read.
+    Utf16,
+    Library(&'static Encoding),
+    /// The character of each byte.
+    Bytewise(Vec<Option<char>>),
+}
+
+impl Charset {
+    pub fn find(name: &str) -> Option<Charset> {
+        let is_name = |known: &str| known.eq_ignore_ascii_case(name.trim());
+        let mut lines = CHARSETS.lines().filter_map(|line| line.split_once(" = "));
+        let (names, coding) = lines.find(|(names, _)| names.split(' ').any(is_name))?;
+        let label = names.split(' ').next()?;
+        let library = || Encoding::for_label(label.as_bytes());
+        Some(match coding {
+            "unicode" if label == "utf-16" => Charset::Utf16,
+            "unicode" | "multibyte" => Charset::Library(library()?),
+            "bytewise" => Charset::Bytewise(library_table(library()?)),
+            ranges => Charset::Bytewise(
+                ranges.split(' ').filter_map(code_points).flatten().map(char::from_u32).collect(),
+            ),
+        })
+    }
+
+    /// `None` if the set lacks one of the characters.
+    pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order);
+        match *self {
+            Charset::Utf16 => Some([0xfe, 0xff].into_iter().chain(utf16(u16::to_be_bytes)).collect()),
+            Charset::Library(encoding) if encoding == UTF_16BE => Some(utf16(u16::to_be_bytes).collect()),
+            Charset::Library(encoding) if encoding == UTF_16LE => Some(utf16(u16::to_le_bytes).collect()),
+            Charset::Library(encoding) => {
+                // The library writes a look-alike for a few characters, which reading back shows.
+                let bytes = encoding.encode(text).0.into_owned();
+                (self.decode(&bytes).as_deref() == Some(text)).then_some(bytes)
+            }
+            Charset::Bytewise(ref table) => {
+                let bytes: FxHashMap<Option<char>, u8> = table.iter().copied().zip(0..=u8::MAX).collect();
+                text.chars().map(|character| bytes.get(&Some(character)).copied()).collect()
+            }
+        }
+    }
+
+    /// `None` if the bytes are not valid in the set.
+    pub fn decode(&self, bytes: &[u8]) -> Option<String> {
+        let (encoding, bytes) = match (self, bytes) {
+            (Charset::Bytewise(table), _) => {
+                return bytes.iter().map(|&byte| *table.get(usize::from(byte))?).collect();
+            }
+            (Charset::Library(encoding), _) => (*encoding, bytes),
+            (Charset::Utf16, [0xff, 0xfe, rest @ ..]) => (UTF_16LE, rest),
+            (Charset::Utf16, [0xfe, 0xff, rest @ ..] | rest) => (UTF_16BE, rest),
+        };
+        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
+    }
+}
+
+/// The web fills the gaps of a code page with control characters; Terraform leaves them undefined.
+fn library_table(encoding: &'static Encoding) -> Vec<Option<char>> {
+    let bytes: Vec<u8> = (0..=u8::MAX).collect();
+    let is_defined =
+        |character: &char| !matches!(*character, '\u{80}'..='\u{9f}' | char::REPLACEMENT_CHARACTER);
+    let (characters, _) = encoding.decode_without_bom_handling(&bytes);
+    characters.chars().map(|character| Some(character).filter(is_defined)).collect()
+}
+
+fn code_points(range: &str) -> Option<std::ops::RangeInclusive<u32>> {
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    Some(u32::from_str_radix(first, 16).ok()?..=u32::from_str_radix(last, 16).ok()?)
+}

@@ -1,0 +1,54 @@
+//! Functions that render a template.
+
+use super::arguments::{RETURNS_STRING, string_param, text};
+use super::{Family, file};
+use crate::formats::quote;
+use crate::{Call, CallError, Function, Param, Shape, Type, Value, convert, is_identifier};
+
+const VARIABLES: Param = Param::new("vars", Shape::Any);
+
+pub const FAMILY: Family = Family {
+    title: "Templates",
+    functions: &[
+        Function {
+            name: "templatefile",
+            summary: "Renders a template file with the given variables. A template that is one `${...}` gives \
+                      that value, of any type.",
+            examples: &[(r#"templatefile("files/list.tftpl", { items = ["a", "b"] })"#, r#""0: A\n1: B\n""#)],
+            params: &[string_param("path"), VARIABLES],
+            never_null: false,
+            body: |call, args| {
+                let path = text(&args[0]);
+                render(call, path, &file::read_text(call, path)?, &args[1])
+            },
+            ..Function::BASE
+        },
+        Function {
+            name: "templatestring",
+            summary: "Renders a template that is held in a string. The first argument must be a reference.",
+            examples: &[(
+                r#"[for t in ["Hi, $${name}"] : templatestring(t, { name = "Ana" })]"#,
+                r#"["Hi, Ana"]"#,
+            )],
+            params: &[Param::new("template", Shape::Any).allow_dynamic(), VARIABLES],
+            returns: RETURNS_STRING,
+            body: render_string,
+            ..Function::BASE
+        },
+    ],
+};
+
+fn render_string(call: &Call, args: &[Value]) -> Result<Value, CallError> {
+    let template = args[0].as_str().ok_or(CallError::argument(0, "it must be a string"))?;
+    convert(&render(call, "template", template, &args[1])?, &Type::String)
+        .map_err(|_| CallError::failed("the template's result is not a string"))
+}
+
+fn render(call: &Call, name: &str, template: &str, variables: &Value) -> Result<Value, CallError> {
+    let variables = variables.as_dict().ok_or(CallError::argument(1, "it must be an object or a map"))?;
+    if let Some(key) = variables.keys().iter().find(|key| !is_identifier(key)) {
+        return Err(CallError::argument(1, format!("{} cannot be the name of a variable", quote::hcl(key))));
+    }
+    let result = call.caller.render_template(name, template, variables)?;
+    if result.is_null() { Err(CallError::failed("the template's result is null")) } else { Ok(result) }
+}
