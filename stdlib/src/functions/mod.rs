@@ -8,6 +8,7 @@ mod expression;
 mod encoding;
 mod file;
 mod format;
+mod hash;
 mod network;
 mod numeric;
 mod regex;
@@ -38,6 +39,7 @@ const FAMILIES: &[Family] = &[
     template::FAMILY,
     network::FAMILY,
     time::FAMILY,
+    hash::FAMILY,
     crypto::FAMILY,
     expression::FAMILY,
     terraform_provider::FAMILY,

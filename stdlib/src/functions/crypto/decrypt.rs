@@ -1,6 +1,5 @@
 //! RSA decryption.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use rsa::pkcs1::DecodeRsaPrivateKey;
 use rsa::pkcs8::DecodePrivateKey;
 use rsa::rand_core::CryptoRng;
@@ -8,12 +7,12 @@ use rsa::traits::PublicKeyParts;
 use rsa::{BoxedUint, PrivateKey, hazmat};
 
 use crate::CallError;
+use crate::formats::base64;
 
 /// No message quotes an argument: a key is a secret even when it is not marked as one.
 pub(super) fn decrypt(ciphertext: &str, key: &str) -> Result<String, CallError> {
-    let ciphertext = BASE64_STANDARD
-        .decode(ciphertext.replace(['\r', '\n'], ""))
-        .map_err(|_| CallError::argument(0, "the ciphertext must be in Base64"))?;
+    let ciphertext =
+        base64::decode(ciphertext).ok_or(CallError::argument(0, "the ciphertext must be in Base64"))?;
     let key = read_key(key).map_err(|reason| CallError::argument(1, reason))?;
     let message = open(&key, &ciphertext)
         .ok_or(CallError::failed("the text was not encrypted for this key, or is damaged"))?;
@@ -39,7 +38,7 @@ fn read_key(text: &str) -> Result<PrivateKey, &'static str> {
     if label.contains("ENCRYPTED") || body.contains("ENCRYPTED") {
         return Err("the key must not have a passphrase");
     }
-    let bytes = BASE64_STANDARD.decode(body).map_err(|_| "the key's Base64 text is damaged")?;
+    let bytes = base64::decode(&body).ok_or("the key's Base64 text is damaged")?;
     let key = match label {
         "RSA PRIVATE KEY" => PrivateKey::from_pkcs1_der(&bytes).ok(),
         "PRIVATE KEY" => PrivateKey::from_pkcs8_der(&bytes).ok(),
@@ -95,7 +94,7 @@ mod tests {
     fn encrypt(key: &PrivateKey, block_type: u8, message: &[u8]) -> String {
         let padded = [&[0, block_type], &*vec![7; key.size() - message.len() - 3], &[0], message].concat();
         let number = BoxedUint::from_be_slice(&padded, key.n_bits_precision()).unwrap();
-        BASE64_STANDARD.encode(hazmat::rsa_encrypt(key, &number).unwrap().to_be_bytes())
+        base64::encode(hazmat::rsa_encrypt(key, &number).unwrap().to_be_bytes())
     }
 
     fn in_openssh_form(key: &PrivateKey) -> String {
@@ -106,7 +105,7 @@ mod tests {
         let private = [vec![0; 8], field(b"ssh-rsa"), numbers.concat()].concat();
         let header =
             [b"openssh-key-v1\0".to_vec(), field(b"none"), field(b"none"), field(b""), vec![0, 0, 0, 1]];
-        let body = BASE64_STANDARD.encode([header.concat(), field(b""), field(&private)].concat());
+        let body = base64::encode([header.concat(), field(b""), field(&private)].concat());
         let label = "OPENSSH PRIVATE KEY";
         format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----\n")
     }
