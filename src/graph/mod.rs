@@ -1,1 +1,35 @@
-//! The graph layer.
+//! A configuration, its mock state and the prompt's definitions, as one graph of lazy cells.
+//!
+//! As in Terraform, a node is a declaration at one place in the module tree, whatever the number of
+//! its instances. So references are checked once, and the cycles found are the ones Terraform finds.
+
+mod address;
+mod calls;
+mod compute;
+mod conditions;
+mod definitions;
+mod edges;
+mod focus;
+mod force;
+mod names;
+mod nodes;
+mod pending;
+mod pins;
+mod plan;
+mod references;
+mod repetition;
+mod resources;
+mod scope;
+mod stored;
+mod tracing;
+mod values;
+mod workspace;
+
+pub use definitions::Definition;
+pub use plan::{Plan, PlannedInstance};
+pub use workspace::{Settings, Workspace};
+
+use crate::syntax::Diagnostic;
+
+/// At least one error.
+pub type Errors = Vec<Diagnostic>;

@@ -32,6 +32,8 @@ pub struct Request<'a> {
     pub provider: &'a ProviderSettings,
     /// A managed resource that this one waits for, and that has a change pending.
     pub pending: Option<&'a Str>,
+    /// Whether to record that the unknowns in these arguments passed through them, which copies them.
+    pub traces: &'a dyn Fn(&Value) -> bool,
 }
 
 #[derive(Clone, Debug)]
@@ -116,8 +118,7 @@ impl MockState {
             return Ok(None);
         }
         evaluator.runtime().budget.admit(&arguments)?;
-        let planned =
-            self.plan(evaluator.runtime(), block, named(arguments, block, request.address), request);
+        let planned = self.plan(evaluator.runtime(), block, named(arguments, block, request), request);
         Ok(planned.map_err(|error| evaluator.report(error.at(block.resource.span))).ok())
     }
 
@@ -180,15 +181,15 @@ impl MockState {
 }
 
 /// Records that the unknowns in each argument passed through it.
-fn named(arguments: Value, block: &ResourceBlock, address: &str) -> Value {
-    let Some(dict) = arguments.as_dict().filter(|_| !arguments.is_wholly_known()) else { return arguments };
+fn named(arguments: Value, block: &ResourceBlock, request: &Request) -> Value {
+    let Some(dict) = arguments.as_dict().filter(|_| (request.traces)(&arguments)) else { return arguments };
     rebuild(&arguments, |position, value| {
         if value.is_wholly_known() {
             return value.clone();
         }
         let name = &dict.keys()[position];
         let span = block.form.argument(name).map_or(block.resource.span, |expr| expr.span);
-        value.via(&StepKind::Named(format!("{address}.{name}").into()), span)
+        value.via(&StepKind::Named(format!("{}.{name}", request.address).into()), span)
     })
 }
 
