@@ -1,5 +1,6 @@
 //! The texts that spans point into.
 
+mod secret_scan;
 mod secrets;
 
 use std::cell::{OnceCell, RefCell};

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tfsh_stdlib::{FileId, Span};
 
 use super::Sources;
+use super::secret_scan::{Secret, scan};
 
 #[derive(Debug, Default)]
 pub(super) struct Secrets {
@@ -30,8 +31,14 @@ impl Sources {
 
     /// The bytes of `file` that must not be shown, in order.
     pub fn secrets(&self, file: FileId) -> Rc<[Range<usize>]> {
-        let find = || Vec::new().into();
+        let find = || self.secret_expressions(file).into_iter().flat_map(|secret| secret.literals).collect();
         Rc::clone(self.1.found.borrow_mut().entry(file).or_insert_with(find))
+    }
+
+    /// The expressions of `file` that spell out a secret, in order.
+    pub fn secret_expressions(&self, file: FileId) -> Vec<Secret> {
+        let names = self.1.names.borrow();
+        scan(&self.get(file).text, &|name| names.contains(name))
     }
 
     /// The text that `span` covers, with secret literals masked.
