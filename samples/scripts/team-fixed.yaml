@@ -1,0 +1,4 @@
+platform:
+  members:
+    - ana
+    - bo

@@ -1,0 +1,3 @@
+platform:
+  member: ana
+  member: bo
