@@ -10,11 +10,11 @@ use tfsh_stdlib::{FileKind, Host};
 
 use super::SeededRandom;
 
-const WORKING_DIRECTORY: &str = "/work";
+const WORKING_DIRECTORY: &str = "/project";
 /// 2025-01-01T00:00:00Z.
 const NOW: Duration = Duration::from_secs(1_735_689_600);
 
-/// Files held in memory, in a working directory called `/work`, with a stopped clock and seeded randomness.
+/// Files held in memory, in a working directory called `/project`, with a stopped clock and seeded randomness.
 #[derive(Debug, Default)]
 pub struct MemoryHost {
     files: RefCell<BTreeMap<PathBuf, Vec<u8>>>,
@@ -117,7 +117,7 @@ mod tests {
     fn folders_follow_from_files() {
         let host = MemoryHost::new().with_file("a/b/c.tf", "x").with_file("a/d", "").with_file("a.tf", "");
         assert_eq!(host.list(Path::new(".")).unwrap(), ["a", "a.tf"]);
-        assert_eq!(host.list(Path::new("/work/a")).unwrap(), ["b", "d"]);
+        assert_eq!(host.list(Path::new("/project/a")).unwrap(), ["b", "d"]);
         assert_eq!(host.read(Path::new("./a/../a/b/c.tf")).unwrap(), b"x");
         assert_eq!(host.read(Path::new("a")).unwrap_err().kind(), io::ErrorKind::IsADirectory);
         assert_eq!(host.kind(Path::new("b")).unwrap_err().kind(), io::ErrorKind::NotFound);

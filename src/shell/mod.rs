@@ -1,1 +1,24 @@
-//! The shell layer.
+//! The session: entries, commands, scripts and the prompt.
+
+pub mod commands;
+mod console;
+mod cut;
+pub mod editor;
+mod folder;
+mod history;
+mod opening;
+mod options;
+mod progress;
+mod prompt;
+mod screen;
+mod script;
+mod session;
+
+pub use crate::graph::Errors;
+pub use commands::{Argument, Command, Extension, Invocation};
+pub use history::Exchange;
+pub use opening::Purpose;
+pub use options::{Options, Setup, respell};
+pub use screen::Screen;
+pub use script::{EntryEnd, OnError};
+pub use session::{Outcome, Session, Status};

@@ -1,0 +1,153 @@
+//! From options to a session that is ready for its first entry.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use tfsh_stdlib::{Budget, Host, Span};
+
+use super::folder::Folder;
+use super::options::Input;
+use super::session::print_diagnostics;
+use super::{Errors, Options, Screen, Session, Setup};
+use crate::config::Assignment;
+use crate::eval::Runtime;
+use crate::graph::{Settings, Workspace};
+use crate::host::{SystemHost, decode_input, unreadable};
+use crate::mock::MockOptions;
+use crate::render::{Output, ValueOptions};
+use crate::syntax::{Diagnostic, Sources};
+
+/// What a session is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Entries that are written already. Files are read once.
+    Script,
+    /// Entries as they are typed. Edited files are picked up.
+    Prompt,
+    /// To stand in for `terraform console`, with its `-plan` or without, on a terminal or piped.
+    Console { plan: bool, attended: bool },
+}
+
+impl Purpose {
+    /// Whether there is more than Terraform's language: commands, definitions and `unknown()`.
+    pub(super) fn has_commands(self) -> bool {
+        !matches!(self, Purpose::Console { attended: false, .. })
+    }
+}
+
+impl Session {
+    /// Opens the folder `from`, or the one that `--chdir` names from there. If that fails, prints why.
+    pub fn open(options: &Options, purpose: Purpose, from: &Path, screen: &mut Screen) -> Option<Session> {
+        let Setup { chdir, now, seed, .. } = &options.setup;
+        let host = SystemHost::new(chdir.as_ref().map_or(from.to_owned(), |chdir| from.join(chdir)));
+        let explain = |error: &io::Error| {
+            let error = unreadable("folder", &chdir.as_deref().unwrap_or(from).to_string_lossy(), error);
+            print_diagnostics([&error], &Sources::default(), screen);
+        };
+        let host = host.inspect_err(explain).ok()?.with_time(*now).with_seed(*seed);
+        let watches = matches!(purpose, Purpose::Prompt | Purpose::Console { attended: true, .. });
+        let host = Rc::new(if watches { host.watching() } else { host });
+        let session = Session::with_host(host.clone(), options, purpose, screen)?;
+        Some(Session { watched: watches.then_some(host), ..session })
+    }
+
+    /// Like [`Session::open`], in the host's working directory and with its clock and randomness.
+    pub fn with_host(
+        host: Rc<dyn Host>,
+        options: &Options,
+        purpose: Purpose,
+        screen: &mut Screen,
+    ) -> Option<Session> {
+        let sources = Sources::default();
+        let loaded = Session::load(host, sources.clone(), options, purpose);
+        let mut session = loaded.inspect_err(|errors| print_diagnostics(errors, &sources, screen)).ok()?;
+        screen.interrupted = session.budget().interrupt_flag();
+        let problems = session.workspace.problems().to_vec();
+        session.report(&problems, screen);
+        if !purpose.has_commands() && problems.iter().any(Diagnostic::is_error) {
+            return None;
+        }
+        let prepared = session.prepare(options, screen);
+        session.report(prepared.as_ref().err().map_or(&[], Vec::as_slice), screen);
+        prepared.is_ok().then_some(session)
+    }
+
+    fn load(
+        host: Rc<dyn Host>,
+        sources: Sources,
+        options: &Options,
+        purpose: Purpose,
+    ) -> Result<Session, Errors> {
+        let setup = &options.setup;
+        let folder = Rc::new(Folder::new(host));
+        // Going on without a file of values would print wrong answers.
+        for assignment in &setup.assignments.0 {
+            if let Assignment::File(path) = assignment {
+                folder
+                    .kind(path)
+                    .map_err(|error| unreadable("variables file", &path.to_string_lossy(), &error))?;
+            }
+        }
+        let mock = MockOptions {
+            schemas: setup.schema.clone(),
+            mocks: setup.mock.clone(),
+            state: setup.state.clone(),
+            stored: matches!(purpose, Purpose::Console { plan: false, .. }),
+        };
+        let settings =
+            Settings { assignments: setup.assignments.0.clone(), mock, console: !purpose.has_commands() };
+        let budget = Budget::new(setup.max_size.unwrap_or(Budget::DEFAULT_LIMIT));
+        let runtime = Rc::new(Runtime::new(folder.clone(), budget, sources));
+        let console = matches!(purpose, Purpose::Console { .. });
+        let value_options = ValueOptions { console, show_sensitive: options.show_sensitive };
+        Ok(Session {
+            workspace: Workspace::load(runtime.clone(), settings.clone())?,
+            runtime,
+            settings,
+            folder,
+            watched: None,
+            purpose,
+            output: Output::new(options.output, value_options),
+            value_options,
+            strict: setup.strict,
+            has_failed: false,
+            last: None,
+            history: Default::default(),
+            extensions: Vec::new(),
+            loading: Vec::new(),
+        })
+    }
+
+    fn prepare(&mut self, options: &Options, screen: &mut Screen) -> Result<(), Errors> {
+        for input in &options.input {
+            self.bind(input, screen)?;
+        }
+        match &options.setup.scope {
+            Some(address) => self.enter_scope(self.option_span("--scope", address)),
+            None => Ok(()),
+        }
+    }
+
+    fn bind(&mut self, Input { name, path }: &Input, screen: &mut Screen) -> Result<(), Errors> {
+        let file = path.as_deref().map_or("-".into(), Path::to_string_lossy);
+        let mut bytes = Vec::new();
+        match path {
+            Some(path) => self.host().read(path).map(|read| bytes = read),
+            None => {
+                io::stdin().take(self.budget().limit().saturating_add(1)).read_to_end(&mut bytes).map(drop)
+            }
+        }
+        .map_err(|error| unreadable("input file", &file, &error))?;
+        self.budget().allow(bytes.len() as u64).map_err(Diagnostic::from)?;
+        let (value, warnings) = decode_input(&file, &bytes, self.budget())?;
+        self.report(&warnings, screen);
+        let span = self.option_span("--input", &format!("{name}={file}"));
+        self.workspace.define_value(name, value, span)
+    }
+
+    /// Lets a message point at an option's value.
+    fn option_span(&self, option: &str, value: &str) -> Span {
+        Span { file: self.sources().add(format!("<{option}>"), value), start: 0, end: value.len() as u32 }
+    }
+}

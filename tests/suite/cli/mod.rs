@@ -1,0 +1,7 @@
+//! The binary in a pipe: scripts, options, formats and exit codes.
+
+mod commands;
+mod console;
+mod formats;
+mod pipe;
+mod usage;
