@@ -92,12 +92,28 @@ impl Session {
     }
 
     /// Runs what was typed or pasted at the prompt, which may be several entries.
-    ///
-    /// If it starts with `> ` it is a transcript, and the output under each of its entries is skipped.
     pub fn run_text(&mut self, text: &str, screen: &mut Screen) -> Outcome {
-        let is_transcript = text.trim_start().starts_with("> ");
-        let mut lines = text.lines();
         let mut outcome = Outcome::Done;
+        for entry in self.divide(text).0 {
+            outcome = self.run_entry(self.sources().add(PROMPT, entry), screen);
+            if outcome == Outcome::Exit || self.budget().poll().is_err() {
+                break;
+            }
+        }
+        outcome
+    }
+
+    /// Whether the last entry of what was typed or pasted needs another line.
+    pub fn is_unfinished(&self, text: &str) -> bool {
+        self.divide(text).1
+    }
+
+    /// The entries in `text`, and whether the last is unfinished.
+    ///
+    /// A text that starts with `> ` is a transcript, and the output under each of its entries is skipped.
+    fn divide(&self, text: &str) -> (Vec<String>, bool) {
+        let is_transcript = text.trim_start().starts_with("> ");
+        let (mut lines, mut entries, mut is_unfinished) = (text.lines(), Vec::new(), false);
         while let Some(line) = lines.next() {
             let first = match line.trim_start().strip_prefix("> ") {
                 Some(entry) => entry,
@@ -105,19 +121,14 @@ impl Session {
                 None => line,
             };
             let (mut entry, mut end) = (String::new(), EntryEnd::default());
-            for line in [first].into_iter().chain(&mut lines) {
+            is_unfinished = [first].into_iter().chain(&mut lines).all(|line| {
                 let start = entry.len();
                 entry.extend([line, "\n"]);
-                if !end.needs_more(&entry[start..], self) {
-                    break;
-                }
-            }
+                end.needs_more(&entry[start..], self)
+            });
             entry.pop();
-            outcome = self.run_entry(self.sources().add(PROMPT, entry), screen);
-            if outcome == Outcome::Exit || self.budget().poll().is_err() {
-                break;
-            }
+            entries.push(entry);
         }
-        outcome
+        (entries, is_unfinished)
     }
 }

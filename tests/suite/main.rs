@@ -3,3 +3,5 @@ mod cases;
 mod cli;
 mod support;
 mod syntax;
+#[cfg(unix)]
+mod prompt;
