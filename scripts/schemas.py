@@ -40,7 +40,7 @@ OUT = Path(__file__).resolve().parent.parent / "data" / "schemas"
 # These stop the version check and the providers' probes for a cloud metadata server.
 ENV = {"CHECKPOINT_DISABLE": "1", "AWS_EC2_METADATA_DISABLED": "true",
        "GOOGLE_APPLICATION_CREDENTIALS": os.devnull, "GCE_METADATA_HOST": "not a host"}
-MISSING = re.compile(r"one of `([^`]+)` must be specified|(?:least|xactly) one [^\[]*\[([^\]]+)\]|Block (\w+) must have")
+MISSING = re.compile(r"one of `([^`]+)` must be specified|(?:least|xactly|only) one\)? [^\[]*\[([^\]]+)\]|Block (\w+) must have")
 CRASH = ("Plugin did not respond", "Request cancelled", "Plugin error")
 BATCH = 400
 
@@ -73,7 +73,7 @@ def body(block: Json, path: tuple[str, ...]) -> Json:
 def repaired(probe: Probe, complaints: list[str]) -> Probe | None:
     """The probe with the arguments that the provider says are missing, if it names any."""
     kind, block, config = probe
-    wanted = {}
+    wanted: Json = {}
     for text in complaints:
         for group in MISSING.findall(text):
             names = [name for name in re.split(r"[,\s]+", "".join(group)) if name]
