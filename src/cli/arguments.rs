@@ -19,12 +19,11 @@ Terraform's spellings, such as -var and -chdir=DIR, work too. At the prompt, :he
 Exit status: 0 on success, 1 after an error, 2 for wrong usage.";
 
 /// A shell for Terraform's expression language, on mock state with unknowns.
-///
 /// It reads the configuration in the current folder, and needs no init, provider or credentials.
 /// With no FILE and no -e, it opens a prompt, or runs the entries piped to it.
 #[derive(Parser)]
 #[command(name = "tfsh", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-#[command(args_override_self = true)]
+#[command(args_override_self = true, verbatim_doc_comment)]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub action: Option<Action>,
@@ -42,7 +41,7 @@ pub(super) struct Shell {
     /// A script to run; - is standard input
     pub file: Option<PathBuf>,
 
-    /// Run an expression, definition or :command, after FILE if there is one; may be repeated
+    /// Run an expression, definition or :command, after FILE; may be repeated
     #[arg(short, long, value_name = "ENTRY", allow_hyphen_values = true)]
     pub eval: Vec<String>,
 

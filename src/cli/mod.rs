@@ -11,6 +11,7 @@ use std::path::Path;
 use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 
+use crate::eval::nearest;
 use crate::host::{Lines, unreadable};
 use crate::render::{Look, Sink};
 use crate::shell::{OnError, Options, Outcome, Purpose, Screen, Session, Status, respell};
@@ -88,10 +89,17 @@ fn shell(Shell { file, eval, keep_going, options }: &Shell, screen: &mut Screen)
 /// Streams the file, which may be a pipe that another program is still writing.
 fn run_file(session: &mut Session, path: &Path, on_error: OnError, screen: &mut Screen) -> Outcome {
     let name = path.to_string_lossy();
-    match File::open(session.host().working_directory().join(path)) {
+    let path = session.host().working_directory().join(path);
+    match if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(&path) } {
         Ok(file) => session.run_script(Lines::new(&mut BufReader::new(file), &name), on_error, screen),
         Err(error) => {
-            session.report(&[unreadable("script", &name, &error)], screen);
+            let command = Arguments::command();
+            let hint = match nearest(&name, command.get_subcommands().map(clap::Command::get_name)) {
+                _ if path.is_dir() => format!("To work in that folder: tfsh -C {name}"),
+                Some(subcommand) => format!("Did you mean tfsh {subcommand}?"),
+                None => "To evaluate an expression, put -e before it.".to_owned(),
+            };
+            session.report(&[unreadable("script", &name, &error).hint(hint)], screen);
             Outcome::Exit
         }
     }

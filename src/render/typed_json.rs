@@ -1,7 +1,7 @@
 //! JSON that tells everything about a value: its data, its type, and which parts are unknown or hidden.
 
 use tfsh_stdlib::formats::json;
-use tfsh_stdlib::{Budget, CallError, ObjectType, Type, Value};
+use tfsh_stdlib::{Budget, CallError, Value};
 
 use super::ValueOptions;
 
@@ -13,7 +13,7 @@ pub(super) fn encode(value: &Value, options: ValueOptions, budget: &Budget) -> R
     let mut out = String::from("{\"value\":");
     json::write(&mut out, &view.data(value), budget)?;
     out.push_str(",\"type\":");
-    json::write_type(&mut out, &view.ty(value));
+    json::write_type(&mut out, &options.ty(value));
     out.push_str(",\"unknown\":");
     json::write(&mut out, &view.unknown_mask(value), budget)?;
     out.push_str(",\"sensitive\":");
@@ -40,20 +40,6 @@ impl View {
             value.unmark_deep().0
         } else {
             reshaped(value, |item| self.data(item))
-        }
-    }
-
-    /// The type, less the attribute names and tuple lengths of hidden parts, which may be the secret.
-    fn ty(self, value: &Value) -> Type {
-        let ty = value.ty();
-        let inner = value.elements().iter().map(|item| self.ty(item));
-        match &ty {
-            _ if !self.hides || value.deep_marks().is_empty() => ty,
-            _ if self.is_hidden(value) => without_structure(&ty),
-            Type::Tuple(_) => Type::tuple(inner.collect()),
-            Type::Object(object) => ObjectType::new(object.names().clone(), inner.collect()).into(),
-            _ if inner.clone().all(|item| Some(&item) == ty.element()) => ty,
-            _ => without_structure(&ty),
         }
     }
 
@@ -86,15 +72,5 @@ fn reshaped(container: &Value, change: impl Fn(&Value) -> Value) -> Value {
     match container.unmarked().as_dict() {
         Some(dict) => Value::object_with_keys(dict.keys().clone(), items),
         None => Value::tuple(items),
-    }
-}
-
-fn without_structure(ty: &Type) -> Type {
-    match ty {
-        Type::Tuple(_) | Type::Object(_) => Type::Dynamic,
-        Type::List(element) => Type::list(without_structure(element)),
-        Type::Set(element) => Type::set(without_structure(element)),
-        Type::Map(element) => Type::map(without_structure(element)),
-        primitive => primitive.clone(),
     }
 }

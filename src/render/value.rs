@@ -29,6 +29,11 @@ impl ValueOptions {
         }
     }
 
+    /// As much of a value's type as may be shown.
+    pub fn ty(self, value: &Value) -> tfsh_stdlib::Type {
+        if self.show_sensitive { value.ty() } else { value.public_type() }
+    }
+
     /// The words for an unknown with this cause.
     pub fn unknown(self, cause: &Cause) -> &'static str {
         if !self.console && cause.is_only_offline() { "(not known offline)" } else { "(known after apply)" }

@@ -59,7 +59,7 @@ fn list_one(session: &mut Session, name: &str, screen: &mut Screen) {
 }
 
 pub(super) fn scope(session: &mut Session, invocation: &Invocation, _: &mut Screen) -> Result<(), Errors> {
-    if invocation.is_bare() {
+    if invocation.is_bare() || matches!(invocation.argument, "root" | "/") {
         session.workspace.set_scope(None)
     } else {
         session.enter_scope(invocation.span)

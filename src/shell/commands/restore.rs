@@ -7,7 +7,7 @@ use tfsh_stdlib::formats::quote;
 use tfsh_stdlib::{Span, Type, Value};
 
 use crate::graph::Definition;
-use crate::render::brief_type;
+use crate::render::{ValueOptions, brief_type};
 use crate::shell::Session;
 use crate::syntax::{Entry, TokenKind, parse_entry, parse_expression, references, tokens};
 
@@ -16,13 +16,13 @@ use crate::syntax::{Entry, TokenKind, parse_entry, parse_expression, references,
 pub struct Script {
     pub text: String,
     pub omits_secrets: bool,
-    shows_secrets: bool,
+    options: ValueOptions,
 }
 
 impl Session {
     /// A script that restores the definitions which `keep` accepts.
     pub fn definition_script(&mut self, keep: impl Fn(&Definition) -> bool) -> Script {
-        let mut script = Script { shows_secrets: self.value_options.show_sensitive, ..Script::default() };
+        let mut script = Script { options: self.value_options, ..Script::default() };
         let mut scope = String::new();
         let mut written = None;
         for definition in self.workspace.definitions().into_iter().filter(keep) {
@@ -58,7 +58,7 @@ impl Session {
             .take_while(|token| token.kind != TokenKind::OpenBrace)
             .any(|token| token.kind == TokenKind::Equals);
         let mut gaps: Vec<(Range<usize>, Option<&Value>)> = Vec::new();
-        if !script.shows_secrets {
+        if !script.options.show_sensitive {
             gaps.extend(
                 self.sources()
                     .secret_expressions(span.file)
@@ -111,8 +111,8 @@ impl Script {
         match value {
             Value::Marked(marked) => {
                 self.text.push_str("sensitive(");
-                self.omits_secrets |= !self.shows_secrets;
-                if self.shows_secrets {
+                self.omits_secrets |= !self.options.show_sensitive;
+                if self.options.show_sensitive {
                     self.value(marked.value())
                 } else {
                     self.text.push_str("unknown()")
@@ -129,7 +129,7 @@ impl Script {
             Value::List(_) | Value::Set(_) | Value::Map(_) => {
                 self.text.push_str("convert(");
                 self.elements(value);
-                _ = write!(self.text, ", {})", constraint(&value.ty()));
+                _ = write!(self.text, ", {})", constraint(&self.options.ty(value)));
             }
         }
     }

@@ -12,7 +12,7 @@ pub(super) fn show_type(
 ) -> Result<(), Errors> {
     let value = session.argument_value(invocation)?;
     screen.cutting(|sink| {
-        write_type(sink, &value.ty());
+        write_type(sink, &session.value_options.ty(&value));
         sink.plain("\n");
     });
     Ok(())

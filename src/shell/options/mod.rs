@@ -25,7 +25,7 @@ pub struct Setup {
     #[command(flatten)]
     pub assignments: Assignments,
 
-    /// Read a state file, or `terraform show -json` output [default: terraform.tfstate]
+    /// Read a state, or `terraform show -json` output [default: terraform.tfstate]
     #[arg(long, value_name = "FILE")]
     pub state: Option<PathBuf>,
 
@@ -66,8 +66,8 @@ pub struct Options {
     #[arg(long, value_name = "NAME=FILE", value_parser = parse_input)]
     pub input: Vec<Input>,
 
-    /// How to print values
-    #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
+    /// Print values as text, json, raw, hcl, yaml or json-typed
+    #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t, hide_possible_values = true)]
     pub output: Format,
 
     /// Print sensitive values

@@ -23,6 +23,20 @@ impl Value {
         }
     }
 
+    /// The type, less the attribute names and tuple lengths of marked parts, which may be the secret.
+    pub fn public_type(&self) -> Type {
+        let ty = self.ty();
+        let inner = self.elements().iter().map(Value::public_type);
+        match &ty {
+            _ if self.deep_marks().is_empty() => ty,
+            _ if !self.marks().is_empty() => without_structure(&ty),
+            Type::Tuple(_) => Type::tuple(inner.collect()),
+            Type::Object(object) => ObjectType::new(object.names().clone(), inner.collect()).into(),
+            _ if inner.clone().all(|item| Some(&item) == ty.element()) => ty,
+            _ => without_structure(&ty),
+        }
+    }
+
     /// Whether the value's type is exactly `ty`. It builds no type.
     pub fn has_type(&self, ty: &Type) -> bool {
         let value = self.unmarked();
@@ -61,6 +75,16 @@ impl Value {
             Value::Object(_) => "object",
             other => other.ty().kind_name(),
         }
+    }
+}
+
+fn without_structure(ty: &Type) -> Type {
+    match ty {
+        Type::Tuple(_) | Type::Object(_) => Type::Dynamic,
+        Type::List(element) => Type::list(without_structure(element)),
+        Type::Set(element) => Type::set(without_structure(element)),
+        Type::Map(element) => Type::map(without_structure(element)),
+        primitive => primitive.clone(),
     }
 }
 
