@@ -6,6 +6,7 @@ use tfsh_stdlib::Value;
 use tfsh_stdlib::formats::quote;
 
 use crate::config::Mode;
+use crate::syntax::{Reference, StepKind};
 
 /// A name, and the key after it with its brackets, or nothing.
 pub type Segment<'a> = (&'a str, &'a str);
@@ -39,6 +40,25 @@ pub fn without_keys(address: &str) -> String {
     segments(address).iter().map(|(name, _)| *name).collect::<Vec<_>>().join(".")
 }
 
+/// An address that stands for everything inside it. Where it has no key, any key will do.
+pub struct Pattern<'a>(Vec<Segment<'a>>);
+
+impl<'a> Pattern<'a> {
+    pub fn new(address: &'a str) -> Pattern<'a> {
+        Pattern(segments(address))
+    }
+
+    pub fn covers(&self, address: &str) -> bool {
+        let address = segments(address);
+        let agrees = |(own, other): (&Segment, &Segment)| own == other || *own == (other.0, "");
+        self.0.len() <= address.len() && self.0.iter().zip(&address).all(agrees)
+    }
+
+    pub(super) fn key_count(&self) -> usize {
+        self.0.iter().filter(|(_, key)| !key.is_empty()).count()
+    }
+}
+
 /// What an address names.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Target<'a> {
@@ -60,6 +80,18 @@ pub fn target(address: &str) -> Option<Target<'_>> {
         [(type_name, ""), _] => Some(Target::Resource(Mode::Managed, type_name)),
         _ => None,
     }
+}
+
+/// The address that a reference spells.
+pub fn address_of(reference: &Reference) -> String {
+    let mut address = reference.root.to_string();
+    for step in &reference.steps {
+        match &step.kind {
+            StepKind::Attribute(name) => address.extend([".", name]),
+            StepKind::Index(key) => push_key(&mut address, key),
+        }
+    }
+    address
 }
 
 pub fn push_key(address: &mut String, key: &Value) {

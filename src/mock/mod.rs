@@ -19,6 +19,7 @@ use std::rc::Rc;
 
 use tfsh_stdlib::Value;
 
+pub use address::{Pattern, address_of};
 pub use instance::{Action, Instance, Request, ResourceBlock};
 pub use provider::{ProviderBlock, ProviderSettings};
 pub use schema::{Member, Nested, Nesting, Schema, Syntax, Unset};

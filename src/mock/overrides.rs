@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use tfsh_stdlib::{Span, Str, Value};
 
-use super::address::{self, Target};
+use super::address::{self, Pattern, Target};
 use super::schema::{Catalog, Member, Nesting, Schema};
 use super::values::fit;
 use crate::config::{Layout, Mode, Reader, suggest};
 use crate::eval::{Dialect, Evaluator, Resolved, Runtime, Scope};
 use crate::host::{read_text, unreadable};
-use crate::syntax::{Block, Body, Diagnostic, Expr, Reference, Shape, StepKind, parse_body};
+use crate::syntax::{Block, Body, Diagnostic, Expr, Reference, Shape, parse_body};
 
 const DURING: (&str, Shape) = ("override_during", Shape::Syntax);
 const TARGET: (&str, Shape) = ("target", Shape::Syntax);
@@ -64,13 +64,9 @@ impl Overrides {
         if self.by_target.is_empty() || self.by_target.contains_key(address) {
             return self.by_target.get(address);
         }
-        let segments = address::segments(address);
-        let matching = self.targets.get(&address::without_keys(address))?.iter().filter_map(|target| {
-            let keys =
-                address::segments(target).into_iter().zip(&segments).filter(|((_, key), _)| !key.is_empty());
-            Some((keys.map(|(own, other)| (own == *other).then_some(1)).sum::<Option<usize>>()?, target))
-        });
-        self.by_target.get(matching.max()?.1)
+        let targets = self.targets.get(&address::without_keys(address))?.iter();
+        let matching = targets.filter(|target| Pattern::new(target).covers(address));
+        self.by_target.get(matching.max_by_key(|target| Pattern::new(target).key_count())?)
     }
 }
 
@@ -126,7 +122,7 @@ impl Loader<'_> {
     fn overriding(&mut self, block: &Block, layout: &Layout) -> Option<()> {
         let body = self.reader.content(&block.body, layout);
         let expr = &self.reader.required(&body, "target")?.value;
-        let address = expr.as_reference().map(written).unwrap_or_default();
+        let address = expr.as_reference().map(address::address_of).unwrap_or_default();
         let (target, argument) = match (block.kind.as_str(), address::target(&address)) {
             ("override_module", Some(target @ Target::Module)) if !address.is_empty() => (target, "outputs"),
             ("override_resource", Some(target @ Target::Resource(Mode::Managed, _)))
@@ -197,17 +193,6 @@ impl Loader<'_> {
             }),
         }
     }
-}
-
-fn written(reference: &Reference) -> String {
-    let mut address = reference.root.to_string();
-    for step in &reference.steps {
-        match &step.kind {
-            StepKind::Attribute(name) => address.extend([".", name]),
-            StepKind::Index(key) => address::push_key(&mut address, key),
-        }
-    }
-    address
 }
 
 /// Evaluates an expression that may call functions, `unknown` among them, but refer to nothing.

@@ -57,12 +57,15 @@ fn is_blank(text: &Option<String>) -> bool {
 fn conditions<S: Serializer>(conditions: &Conditions, serializer: S) -> Result<S::Ok, S::Error> {
     let written = |values: &Json| match values {
         Json::Array(values) => one_or_list(values.clone()),
-        Json::Bool(_) | Json::Number(_) => values.to_string().into(),
+        Json::Bool(_) => values.to_string().into(),
         other => other.clone(),
     };
-    serializer.collect_map(conditions.iter().map(|(test, variables)| {
-        (test, variables.iter().map(|(name, values)| (name, written(values))).collect::<BTreeMap<_, _>>())
-    }))
+    let tests = conditions.iter().map(|(test, variables)| {
+        // The provider drops a number that is not in quotes.
+        let kept = variables.iter().filter(|(_, values)| !values.is_number());
+        (test, kept.map(|(name, values)| (name, written(values))).collect::<BTreeMap<_, _>>())
+    });
+    serializer.collect_map(tests.filter(|(_, variables)| !variables.is_empty()))
 }
 
 pub fn document(draft: &mut Draft) -> Outcome {
