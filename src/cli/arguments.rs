@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::shell::{Options, Setup};
+use crate::shell::{Options, PlanArguments, Setup};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,6 +67,16 @@ pub(super) enum Action {
         #[command(flatten)]
         setup: Setup,
     },
+
+    /// Preview the instances and outputs that the configuration declares
+    ///
+    /// It runs no provider, and computes no diff against state.
+    #[command(after_help = "Example:\n  tfsh plan -var-file=prod.tfvars module.network")]
+    Plan(PlanArguments),
+
+    /// Print mock blocks for what is not known offline, to fill in and pass with --mock
+    #[command(after_help = "Example:\n  tfsh mock > offline.tfmock.hcl")]
+    Mock(Setup),
 
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(tfsh completions bash)")]

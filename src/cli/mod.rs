@@ -47,6 +47,8 @@ fn perform(action: Action, screen: &mut Screen) -> Status {
             }
             session.run_console(Lines::new(&mut io::stdin().lock(), "<console-input>"), screen)
         }
+        Action::Plan(arguments) => crate::shell::plan(arguments, screen),
+        Action::Mock(setup) => crate::shell::mock(setup, screen),
         Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tfsh", &mut script);

@@ -12,10 +12,10 @@ use super::session::print_diagnostics;
 use super::{Errors, Options, Screen, Session, Setup};
 use crate::config::Assignment;
 use crate::eval::Runtime;
-use crate::graph::{Settings, Workspace};
+use crate::graph::{Plan, Settings, Workspace};
 use crate::host::{SystemHost, decode_input, unreadable};
 use crate::mock::MockOptions;
-use crate::render::{Output, ValueOptions};
+use crate::render::{Output, ValueOptions, write_plan_json};
 use crate::syntax::{Diagnostic, Sources};
 
 /// What a session is for.
@@ -27,6 +27,8 @@ pub enum Purpose {
     Prompt,
     /// To stand in for `terraform console`, with its `-plan` or without, on a terminal or piped.
     Console { plan: bool, attended: bool },
+    /// To print one plan, which holds the problems of the configuration too.
+    Plan { json: bool },
 }
 
 impl Purpose {
@@ -61,8 +63,17 @@ impl Session {
     ) -> Option<Session> {
         let sources = Sources::default();
         let loaded = Session::load(host, sources.clone(), options, purpose);
-        let mut session = loaded.inspect_err(|errors| print_diagnostics(errors, &sources, screen)).ok()?;
+        let explain = |diagnostics: Errors| match purpose {
+            Purpose::Plan { json: true } => {
+                write_plan_json(screen, &Plan { diagnostics, ..Plan::default() }, &sources, ValueOptions::default());
+            }
+            _ => print_diagnostics(&diagnostics, &sources, screen),
+        };
+        let mut session = loaded.map_err(explain).ok()?;
         screen.interrupted = session.budget().interrupt_flag();
+        if let Purpose::Plan { .. } = purpose {
+            return Some(session);
+        }
         let problems = session.workspace.problems().to_vec();
         session.report(&problems, screen);
         if !purpose.has_commands() && problems.iter().any(Diagnostic::is_error) {

@@ -67,7 +67,11 @@ pub fn mock(setup: Setup, screen: &mut Screen) -> Status {
 }
 
 /// Runs `:plan`.
-pub(super) fn command(session: &mut Session, invocation: &Invocation, screen: &mut Screen) -> Result<(), Errors> {
+pub(super) fn command(
+    session: &mut Session,
+    invocation: &Invocation,
+    screen: &mut Screen,
+) -> Result<(), Errors> {
     let plan = session.plan((!invocation.is_bare()).then_some(invocation.span));
     screen.cutting(|sink| write_plan(sink, &plan, session.workspace.mock(), session.value_options));
     let (errors, warnings): (Errors, Errors) = plan.diagnostics.into_iter().partition(Diagnostic::is_error);
@@ -108,7 +112,9 @@ fn worth_mocking(plan: &Plan) -> Cause {
     for instance in &plan.instances {
         for_each_cause(&instance.value, &mut |cause| match cause.event() {
             Some(Event::Origin(origin)) if origin.owner == instance.address => {
-                own.extend(matches!(origin.reason, Reason::NeedsApi).then(|| (&instance.address, cause.clone())));
+                own.extend(
+                    matches!(origin.reason, Reason::NeedsApi).then(|| (&instance.address, cause.clone())),
+                );
             }
             _ => used.push(cause.clone()),
         });

@@ -12,7 +12,12 @@ use crate::render::{Sink, ValueOptions};
 use crate::syntax::{Diagnostic, Sources};
 
 /// Writes one line. A hidden value is null, and true in `after_sensitive`.
-pub fn write_plan_json(sink: &mut (impl Sink + ?Sized), plan: &Plan, sources: &Sources, options: ValueOptions) {
+pub fn write_plan_json(
+    sink: &mut (impl Sink + ?Sized),
+    plan: &Plan,
+    sources: &Sources,
+    options: ValueOptions,
+) {
     let mut writer = Writer { out: r#"{"format_version":"1.2","resource_changes":["#.into(), options };
     for instance in &plan.instances {
         sink.plain(&writer.take_all_but_comma());
@@ -70,7 +75,10 @@ impl Writer {
         self.out.push(',');
     }
 
-    fn instance(&mut self, PlannedInstance { address, module, resource, key, value, action }: &PlannedInstance) {
+    fn instance(
+        &mut self,
+        PlannedInstance { address, module, resource, key, value, action }: &PlannedInstance,
+    ) {
         let action = match action {
             Action::Create => "create",
             Action::Update => "update",
@@ -103,7 +111,11 @@ impl Writer {
             self.value(value);
             self.out.push(',');
         }
-        let masks = [("after_unknown", Mask::Unknown), ("after_offline", Mask::Offline), ("after_sensitive", Mask::Sensitive)];
+        let masks = [
+            ("after_unknown", Mask::Unknown),
+            ("after_offline", Mask::Offline),
+            ("after_sensitive", Mask::Sensitive),
+        ];
         for (name, mask) in masks {
             self.key(name);
             match value.as_dict().filter(|_| is_instance) {
@@ -144,7 +156,11 @@ impl Writer {
         self.close("]");
     }
 
-    fn object<'a>(&mut self, entries: impl Iterator<Item = (&'a Str, &'a Value)>, write: impl Fn(&mut Self, &Value)) {
+    fn object<'a>(
+        &mut self,
+        entries: impl Iterator<Item = (&'a Str, &'a Value)>,
+        write: impl Fn(&mut Self, &Value),
+    ) {
         self.out.push('{');
         for (key, item) in entries {
             self.key(key);
@@ -182,7 +198,11 @@ impl Writer {
             self.text("filename", &sources.locate(span).name);
             for (name, start) in [("start", span.start), ("end", span.end)] {
                 let place = sources.locate(Span { start, ..span });
-                _ = write!(self.out, r#""{name}":{{"line":{},"column":{},"byte":{start}}},"#, place.line, place.column);
+                _ = write!(
+                    self.out,
+                    r#""{name}":{{"line":{},"column":{},"byte":{start}}},"#,
+                    place.line, place.column
+                );
             }
             self.close("}");
         }

@@ -45,12 +45,15 @@ struct Writer<'a, S: ?Sized> {
 
 impl<S: Sink + ?Sized> Writer<'_, S> {
     fn summary(&mut self, plan: &Plan) {
-        let count = |actions: &[Action]| plan.instances.iter().filter(|found| actions.contains(&found.action)).count();
+        let count = |actions: &[Action]| {
+            plan.instances.iter().filter(|found| actions.contains(&found.action)).count()
+        };
         self.sink.push(Style::Heading, "Plan:");
         self.sink.plain(&format!(" {} to add", count(&[Action::Create])));
-        for (count, words) in
-            [(count(&[Action::Update, Action::NoOp]), "in the state"), (count(&[Action::Read]), "to read during apply")]
-        {
+        for (count, words) in [
+            (count(&[Action::Update, Action::NoOp]), "in the state"),
+            (count(&[Action::Read]), "to read during apply"),
+        ] {
             if count > 0 {
                 self.sink.plain(&format!(", {count} {words}"));
             }
@@ -92,10 +95,12 @@ impl<S: Sink + ?Sized> Writer<'_, S> {
 
     /// The attributes that are not null, and then the blocks.
     fn body(&mut self, object: &Value, schema: Option<&Schema>, depth: usize) {
-        let Some(dict) = object.unmarked().as_dict().filter(|_| self.options.placeholder(object).is_none()) else {
+        let Some(dict) = object.unmarked().as_dict().filter(|_| self.options.placeholder(object).is_none())
+        else {
             return self.value(object, depth);
         };
-        let blocks = |name: &str| schema?.get(name).filter(|member| member.syntax == Syntax::Blocks)?.nested.as_ref();
+        let blocks =
+            |name: &str| schema?.get(name).filter(|member| member.syntax == Syntax::Blocks)?.nested.as_ref();
         let set = dict.iter().filter(|(_, value)| !value.is_null());
         self.sink.plain("{\n");
         self.entries(set.clone().filter(|(name, _)| blocks(name).is_none()), false, depth + 1);
@@ -117,17 +122,25 @@ impl<S: Sink + ?Sized> Writer<'_, S> {
             self.sink.plain(if position == 0 { "\n" } else { "" });
             self.start(depth);
             self.sink.push(Style::Keyword, name);
-            self.sink.plain(&labels.map_or(" ".into(), |labels| format!(" {} ", quote::hcl(&labels[position]))));
+            self.sink
+                .plain(&labels.map_or(" ".into(), |labels| format!(" {} ", quote::hcl(&labels[position]))));
             self.body(block, Some(&nested.schema), depth);
             self.sink.plain("\n");
         }
     }
 
-    fn entries<'v>(&mut self, entries: impl Iterator<Item = (&'v Str, &'v Value)>, is_map: bool, depth: usize) {
-        let key = |key: &Str| if is_map || !is_identifier(key) { quote::hcl(key).into() } else { key.clone() };
+    fn entries<'v>(
+        &mut self,
+        entries: impl Iterator<Item = (&'v Str, &'v Value)>,
+        is_map: bool,
+        depth: usize,
+    ) {
+        let key =
+            |key: &Str| if is_map || !is_identifier(key) { quote::hcl(key).into() } else { key.clone() };
         let entries: Vec<_> = entries.map(|(name, value)| (key(name), value)).collect();
         // One long key must not widen every line.
-        let width = entries.iter().map(|(key, _)| key.width()).filter(|width| *width <= 80).max().unwrap_or(0);
+        let width =
+            entries.iter().map(|(key, _)| key.width()).filter(|width| *width <= 80).max().unwrap_or(0);
         for (key, value) in entries {
             if self.sink.is_full() {
                 return;
@@ -148,7 +161,9 @@ impl<S: Sink + ?Sized> Writer<'_, S> {
         match value.unmarked() {
             Value::Null(_) => self.sink.push(Style::Literal, "null"),
             Value::String(text) if text.contains('\n') => self.heredoc(text, depth),
-            Value::List(items) | Value::Set(items) | Value::Tuple(items) if items.is_empty() => self.sink.plain("[]"),
+            Value::List(items) | Value::Set(items) | Value::Tuple(items) if items.is_empty() => {
+                self.sink.plain("[]")
+            }
             Value::List(items) | Value::Set(items) | Value::Tuple(items) => {
                 self.sink.plain("[\n");
                 for item in items.iter() {

@@ -95,6 +95,10 @@ const BUILT_IN: &[(Command, Run)] = &[
         ),
         definitions::scope,
     ),
+    (
+        Command::new("plan", Argument::Address, "[ADDRESS]", "Preview the instances and outputs"),
+        super::plan::command,
+    ),
     (Command::new("unset", Argument::Address, "ADDRESS", "Remove one definition"), definitions::unset),
     (Command::new("reset", Argument::None, "", "Remove every definition"), definitions::reset),
     (
