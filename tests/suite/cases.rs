@@ -9,6 +9,8 @@ use tfsh::host::{Lines, MemoryHost};
 use tfsh::render::Look;
 use tfsh::shell::{Options, Purpose, Screen, Session, Status};
 
+use crate::support::fixture_folder;
+
 #[derive(Deserialize)]
 struct Case {
     expr: String,
@@ -59,24 +61,32 @@ fn answer(expr: &str, fixture: &Rc<MemoryHost>, root: &Path) -> Answer {
     }
 }
 
-fn check_all() {
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
-    let root = tests.join("fixture");
-    let fixture = Rc::new(add_files(MemoryHost::new(), &root, &root));
-    let (mut count, mut wrong) = (0, Vec::new());
-    for file in fs::read_dir(tests.join("cases")).unwrap().map(Result::unwrap) {
+/// Every case, with the name of its file.
+fn recorded_cases() -> Vec<(String, Case)> {
+    let mut cases = Vec::new();
+    for file in fs::read_dir(fixture_folder().with_file_name("cases")).unwrap().map(Result::unwrap) {
         for line in fs::read_to_string(file.path()).unwrap().lines() {
-            let Case { expr, answer: recorded } = serde_json::from_str(line).unwrap();
-            let given = answer(&expr, &fixture, &root);
-            if given != recorded {
-                wrong.push(format!(
-                    "{}: {expr}\n  want {recorded:?}\n  got  {given:?}",
-                    file.file_name().display()
-                ));
-            }
-            count += 1;
+            cases.push((file.file_name().display().to_string(), serde_json::from_str(line).unwrap()));
         }
     }
+    cases
+}
+
+pub fn recorded_expressions() -> Vec<String> {
+    recorded_cases().into_iter().map(|(_, case)| case.expr).collect()
+}
+
+fn check_all() {
+    let root = fixture_folder();
+    let fixture = Rc::new(add_files(MemoryHost::new(), &root, &root));
+    let (cases, mut wrong) = (recorded_cases(), Vec::new());
+    for (file, Case { expr, answer: recorded }) in &cases {
+        let given = answer(expr, &fixture, &root);
+        if given != *recorded {
+            wrong.push(format!("{file}: {expr}\n  want {recorded:?}\n  got  {given:?}"));
+        }
+    }
+    let count = cases.len();
     assert!(count > 2500, "only {count} cases were found");
     assert!(wrong.is_empty(), "{}\n{} of {count} cases differ", wrong.join("\n"), wrong.len());
 }

@@ -1,7 +1,9 @@
 //! Tests of the whole product, in one binary so that it links once.
 mod cases;
 mod cli;
+mod functions;
 #[cfg(unix)]
 mod prompt;
+mod properties;
 mod support;
 mod syntax;

@@ -1,11 +1,23 @@
-//! Runs the real binary in a scratch folder.
+//! Runs the real binary in a scratch folder, or a session on the fixture.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 
 use tempfile::TempDir;
+use tfsh::shell::{Options, Purpose, Screen, Session};
+
+/// The configuration and files that the recorded cases refer to.
+pub fn fixture_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixture")
+}
+
+pub fn fixture_session() -> Session {
+    let open =
+        |screen: &mut Screen| Session::open(&Options::default(), Purpose::Script, &fixture_folder(), screen);
+    Screen::capture(open).0.unwrap()
+}
 
 pub struct Folder(TempDir);
 

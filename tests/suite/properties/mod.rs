@@ -1,0 +1,6 @@
+//! Seeded checks of what must hold for every input.
+
+mod agreement;
+mod generate;
+mod round_trip;
+mod unknowns;
