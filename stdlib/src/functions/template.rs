@@ -30,7 +30,7 @@ pub const FAMILY: Family = Family {
                 r#"[for t in ["Hi, $${name}"] : templatestring(t, { name = "Ana" })]"#,
                 r#"["Hi, Ana"]"#,
             )],
-            params: &[Param::new("template", Shape::Any).allow_dynamic(), VARIABLES],
+            params: &[Param::new("template", Shape::Any).allow_dynamic().allow_marked(), VARIABLES],
             returns: RETURNS_STRING,
             body: render_string,
             ..Function::BASE
@@ -39,8 +39,10 @@ pub const FAMILY: Family = Family {
 };
 
 fn render_string(call: &Call, args: &[Value]) -> Result<Value, CallError> {
-    let template = args[0].as_str().ok_or(CallError::argument(0, "it must be a string"))?;
+    let (template, marks) = args[0].unmark();
+    let template = template.as_str().ok_or(CallError::argument(0, "it must be a string"))?;
     convert(&render(call, "template", template, &args[1])?, &Type::String)
+        .map(|text| text.with_marks(marks))
         .map_err(|_| CallError::failed("the template's result is not a string"))
 }
 

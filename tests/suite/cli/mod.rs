@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod data;
 mod formats;
 mod pipe;
 mod usage;

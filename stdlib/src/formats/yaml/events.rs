@@ -12,6 +12,7 @@ pub(super) struct Parser<'a> {
     /// Boxed because the parser points at itself.
     state: *mut sys::yaml_parser_t,
     text: &'a str,
+    has_escaped_slash: bool,
 }
 
 pub(super) struct Event(sys::yaml_event_t);
@@ -51,24 +52,35 @@ pub(super) enum Style {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Parser<'a> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let state: *mut sys::yaml_parser_t = Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast();
         // SAFETY: `state` has room for a parser, which never moves, and `text` outlives it.
         unsafe {
             assert!(sys::yaml_parser_initialize(state).ok);
             sys::yaml_parser_set_input_string(state, text.as_ptr(), text.len() as u64);
         }
-        Parser { state, text }
+        Parser { state, text, has_escaped_slash: text.contains(r"\/") }
     }
 
     pub fn next(&mut self) -> Result<Event, DecodeError> {
         let mut event = MaybeUninit::uninit();
         // SAFETY: the parser is initialised, and on success it has filled in the event.
-        unsafe {
-            if sys::yaml_parser_parse(self.state, event.as_mut_ptr()).ok {
-                return Ok(Event(event.assume_init()));
+        let parsed = unsafe {
+            sys::yaml_parser_parse(self.state, event.as_mut_ptr()).ok.then(|| Event(event.assume_init()))
+        };
+        match parsed {
+            Some(event) if self.has_escaped_slash && self.escapes_a_slash(&event) => {
+                Err(event.error(r"Terraform's YAML has no escape \/; write a plain /, or use jsondecode"))
             }
+            Some(event) => Ok(event),
+            None => Err(self.error()),
         }
-        Err(self.error())
+    }
+
+    fn escapes_a_slash(&self, event: &Event) -> bool {
+        let source = self.text.get(event.0.start_mark.index as usize..event.0.end_mark.index as usize);
+        matches!(event.kind(), Kind::Scalar(_, Scalar { style: Style::Quoted, .. }))
+            && source.is_some_and(|source| source.ends_with('"') && source.replace(r"\\", "").contains(r"\/"))
     }
 
     fn error(&self) -> DecodeError {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::events::{Event, Kind, Parser, Properties, Style};
+use super::events::{Event, Kind, Parser, Properties, Scalar, Style};
 use super::scalar::{CORE_TAGS, resolve, unsupported_tag};
 use crate::formats::document::{Entry, take_object};
 use crate::formats::{DecodeError, Document, Oddity};
@@ -44,54 +44,53 @@ struct Reader<'a> {
     oddities: Vec<Oddity>,
 }
 
+enum Key {
+    Named(Str),
+    Merge,
+}
+
 impl Reader<'_> {
     /// The next node, or `None` at the end of a sequence.
     fn node(&mut self, depth: usize) -> Result<Option<Value>, DecodeError> {
         let event = self.parser.next()?;
-        self.grow(ELEMENT_SIZE)?;
-        let value = match event.kind() {
-            Kind::Scalar(properties, scalar) => self.anchored(properties, |_| {
-                let value = resolve(properties.tag, scalar).map_err(|message| event.error(message))?;
-                // Terraform resolves a block scalar like a plain one, and then makes a string of the result.
-                let is_text = scalar.style == Style::Block && properties.tag.is_none();
-                Ok(if is_text {
-                    to_text(&value).map_or(Value::Null(Type::String), Value::from)
-                } else {
-                    value
-                })
-            })?,
-            Kind::Sequence(_) | Kind::Mapping(_) if depth >= MAX_DEPTH => return Err(Abort::TooDeep.into()),
-            Kind::Sequence(properties) => {
-                require_tag(&event, properties, "seq")?;
-                self.anchored(properties, |reader| reader.sequence(depth + 1))?
-            }
-            Kind::Mapping(properties) => {
-                require_tag(&event, properties, "map")?;
-                self.anchored(properties, |reader| reader.mapping(depth + 1))?
-            }
-            Kind::Alias(name) => self.alias(&event, name, depth)?,
+        let kind = event.kind();
+        let anchor = self.begin(&event, &kind, depth)?;
+        let value = match kind {
+            Kind::Scalar(properties, scalar) => scalar_value(&event, properties.tag, scalar),
+            Kind::Sequence(_) => self.sequence(depth + 1),
+            Kind::Mapping(_) => self.mapping(depth + 1),
+            Kind::Alias(name) => self.alias(&event, name, depth),
             _ => return Ok(None),
         };
-        Ok(Some(value))
+        if let (Some(name), Ok(value)) = (anchor, &value) {
+            self.anchors.insert(name.into(), Some(value.clone()));
+        }
+        value.map(Some)
+    }
+
+    /// Checks a node before its contents are read. Gives the anchor that its value will belong to.
+    fn begin<'e>(
+        &mut self,
+        event: &Event,
+        kind: &Kind<'e>,
+        depth: usize,
+    ) -> Result<Option<&'e str>, DecodeError> {
+        self.grow(ELEMENT_SIZE)?;
+        let properties = match *kind {
+            Kind::Sequence(_) | Kind::Mapping(_) if depth >= MAX_DEPTH => return Err(Abort::TooDeep.into()),
+            Kind::Sequence(properties) => require_tag(event, properties, "seq")?,
+            Kind::Mapping(properties) => require_tag(event, properties, "map")?,
+            Kind::Scalar(properties, _) => properties,
+            _ => return Ok(None),
+        };
+        // Inside a node with the same anchor, the name stays unusable until the outer node ends.
+        Ok(properties.anchor.filter(|&name| !matches!(self.anchors.insert(name.into(), None), Some(None))))
     }
 
     #[inline]
     fn grow(&mut self, bytes: u64) -> Result<(), Abort> {
         self.size = self.size.saturating_add(bytes);
         self.budget.allow(self.size)
-    }
-
-    #[inline]
-    fn anchored(
-        &mut self,
-        properties: Properties,
-        read: impl FnOnce(&mut Self) -> Result<Value, DecodeError>,
-    ) -> Result<Value, DecodeError> {
-        let Some(name) = properties.anchor else { return read(self) };
-        let is_inside_namesake = matches!(self.anchors.insert(name.into(), None), Some(None));
-        let value = read(self)?;
-        self.anchors.insert(name.into(), (!is_inside_namesake).then(|| value.clone()));
-        Ok(value)
     }
 
     fn alias(&mut self, event: &Event, name: &str, depth: usize) -> Result<Value, DecodeError> {
@@ -117,29 +116,31 @@ impl Reader<'_> {
 
     fn mapping(&mut self, depth: usize) -> Result<Value, DecodeError> {
         let start = self.entries.len();
-        loop {
-            let event = self.parser.next()?;
-            let (tag, scalar) = match event.kind() {
-                Kind::Scalar(properties, scalar) => (properties.tag, scalar),
-                Kind::End => return Ok(take_object(&mut self.entries, start, &mut self.oddities)),
-                _ => return Err(event.error("a key must be a string, not a collection or an alias")),
-            };
-            let resolved = resolve(tag, scalar).map_err(|message| event.error(message))?;
-            let key = to_text(&resolved).ok_or_else(|| event.error("a key must not be null or empty"))?;
-            if let Some(read) = resolved.as_bool().filter(|_| tag.is_none() && key != scalar.text) {
-                self.oddities.push(Oddity::BooleanKey {
-                    written: scalar.text.into(),
-                    read,
-                    line: event.line(),
-                });
-            }
+        while let Some((key, event)) = self.key()? {
             let value = self.node(depth)?.unwrap_or(Value::NULL);
-            if tag.is_none() && key == "<<" {
-                self.merge(&event, &value)?;
-            } else {
-                self.entries.push(Entry { key, value, line: Some(event.line()) });
+            match key {
+                Key::Named(key) => self.entries.push(Entry { key, value, line: Some(event.line()) }),
+                Key::Merge => self.merge(&event, &value)?,
             }
         }
+        Ok(take_object(&mut self.entries, start, &mut self.oddities))
+    }
+
+    /// The next key, or `None` at the end of the mapping.
+    fn key(&mut self) -> Result<Option<(Key, Event)>, DecodeError> {
+        let event = self.parser.next()?;
+        let (tag, scalar) = match event.kind() {
+            Kind::Scalar(properties, scalar) => (properties.tag, scalar),
+            Kind::End => return Ok(None),
+            _ => return Err(event.error("a key must be a string, not a collection or an alias")),
+        };
+        let resolved = resolve(tag, scalar).map_err(|message| event.error(message))?;
+        let name = to_text(&resolved).ok_or_else(|| event.error("a key must not be null or empty"))?;
+        if let Some(read) = resolved.as_bool().filter(|_| tag.is_none() && name != scalar.text) {
+            self.oddities.push(Oddity::BooleanKey { written: scalar.text.into(), read, line: event.line() });
+        }
+        let key = if tag.is_none() && name == "<<" { Key::Merge } else { Key::Named(name) };
+        Ok(Some((key, event)))
     }
 
     fn merge(&mut self, event: &Event, value: &Value) -> Result<(), DecodeError> {
@@ -153,10 +154,21 @@ impl Reader<'_> {
     }
 }
 
-fn require_tag(event: &Event, properties: Properties, name: &str) -> Result<(), DecodeError> {
+fn scalar_value(event: &Event, tag: Option<&str>, scalar: Scalar) -> Result<Value, DecodeError> {
+    let value = resolve(tag, scalar).map_err(|message| event.error(message))?;
+    // Terraform resolves a block scalar like a plain one, and then makes a string of the result.
+    let is_text = scalar.style == Style::Block && tag.is_none();
+    Ok(if is_text { to_text(&value).map_or(Value::Null(Type::String), Value::from) } else { value })
+}
+
+fn require_tag<'e>(
+    event: &Event,
+    properties: Properties<'e>,
+    name: &str,
+) -> Result<Properties<'e>, DecodeError> {
     match properties.tag {
         Some(tag) if tag.strip_prefix(CORE_TAGS) != Some(name) => Err(event.error(unsupported_tag(tag))),
-        _ => Ok(()),
+        _ => Ok(properties),
     }
 }
 

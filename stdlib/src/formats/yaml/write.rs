@@ -12,11 +12,11 @@ const LONGEST_SIMPLE_KEY: usize = 128;
 
 /// The text that `yamlencode` gives. It fails on an unknown or a mark.
 pub fn encode(value: &Value, budget: &Budget) -> Result<String, CallError> {
-    let mut writer = Writer { out: String::new(), budget, is_open_ended: false };
+    let mut writer = Writer { out: String::new(), budget };
     let is_block = !value.elements().is_empty();
     writer.node(value, if is_block { 0 } else { STEP })?;
     writer.start_line(0);
-    if writer.is_open_ended || matches!(value, Value::Null(_) | Value::Bool(_) | Value::Number(_)) {
+    if matches!(value, Value::Null(_) | Value::Bool(_) | Value::Number(_)) {
         writer.out.push_str("...\n");
     }
     Ok(writer.out)
@@ -25,14 +25,11 @@ pub fn encode(value: &Value, budget: &Budget) -> Result<String, CallError> {
 struct Writer<'a> {
     out: String,
     budget: &'a Budget,
-    /// Whether the last node written keeps its final blank lines, so that the document needs an end marker.
-    is_open_ended: bool,
 }
 
 impl Writer<'_> {
     /// Starts where the text ends. Further lines are indented by `indent`.
     fn node(&mut self, value: &Value, indent: usize) -> Result<(), CallError> {
-        self.is_open_ended = false;
         match value {
             Value::Null(_) => self.out.push_str("null"),
             Value::Bool(flag) => _ = write!(self.out, "{flag}"),
@@ -111,11 +108,9 @@ impl Writer<'_> {
         if text.starts_with(' ') || text.starts_with(is_break) {
             _ = write!(self.out, "{STEP}");
         }
-        let body = text.strip_suffix(is_break);
-        self.is_open_ended = body.is_some_and(|body| body.is_empty() || body.ends_with(is_break));
-        self.out.push_str(match body {
+        self.out.push_str(match text.strip_suffix(is_break) {
             None => "-\n",
-            Some(_) if self.is_open_ended => "+\n",
+            Some(body) if body.is_empty() || body.ends_with(is_break) => "+\n",
             Some(_) => "\n",
         });
         for line in text.split_inclusive(is_break) {
@@ -132,6 +127,10 @@ impl Writer<'_> {
     fn quoted(&mut self, text: &str, indent: Option<usize>) -> Result<(), CallError> {
         self.out.push('"');
         match indent.filter(|_| text.contains(' ')) {
+            // A quirk of Terraform's: a leading byte order mark has every character escaped.
+            _ if text.starts_with('\u{feff}') => {
+                text.chars().for_each(|character| write_escape(&mut self.out, character))
+            }
             Some(indent) => self.fold(text, indent)?,
             None => escape(&mut self.out, text),
         }
@@ -167,25 +166,26 @@ impl Writer<'_> {
 }
 
 fn escape(out: &mut String, text: &str) {
-    const SPECIAL: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\\u{85}\u{2028}\u{2029}";
-    const LETTERS: &str = "0abtnvfre\"\\NLP";
     let needs_escape =
         |character| !is_printable(character) || is_break(character) || matches!(character, '"' | '\\');
     let mut copied = 0;
     for (at, character) in text.char_indices().filter(|&(_, character)| needs_escape(character)) {
         out.push_str(&text[copied..at]);
+        write_escape(out, character);
         copied = at + character.len_utf8();
-        _ = match (
-            SPECIAL.chars().zip(LETTERS.chars()).find(|pair| pair.0 == character),
-            u32::from(character),
-        ) {
-            (Some((_, letter)), _) => write!(out, "\\{letter}"),
-            (None, code @ ..0x100) => write!(out, "\\x{code:02X}"),
-            (None, code @ ..0x10000) => write!(out, "\\u{code:04X}"),
-            (None, code) => write!(out, "\\U{code:08X}"),
-        };
     }
     out.push_str(&text[copied..]);
+}
+
+fn write_escape(out: &mut String, character: char) {
+    const SPECIAL: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\\u{85}\u{a0}\u{2028}\u{2029}";
+    const LETTERS: &str = "0abtnvfre\"\\N_LP";
+    _ = match (SPECIAL.chars().zip(LETTERS.chars()).find(|pair| pair.0 == character), u32::from(character)) {
+        (Some((_, letter)), _) => write!(out, "\\{letter}"),
+        (None, code @ ..0x100) => write!(out, "\\x{code:02X}"),
+        (None, code @ ..0x10000) => write!(out, "\\u{code:04X}"),
+        (None, code) => write!(out, "\\U{code:08X}"),
+    };
 }
 
 fn is_printable(character: char) -> bool {
