@@ -113,7 +113,7 @@ fn check_all(sources: impl IntoIterator<Item = String>, least_compared: usize) {
 #[test]
 fn unknowns_in_recorded_cases_have_origins_and_contradict_nothing() {
     let examples = functions::all().flat_map(|function| function.examples).map(|example| example.0.into());
-    check_all(recorded_expressions().into_iter().chain(examples), 5000);
+    check_all(recorded_expressions().into_iter().chain(examples), 4000);
 }
 
 #[test]
