@@ -134,6 +134,10 @@ impl Walk<'_> {
         else {
             return Ok(placeholder());
         };
+        if !value.is_known() {
+            let cause = value.cause().then(StepKind::Call(function.name), expr.span);
+            return Ok(Value::unknown_because(ty.without_optional(), cause).with_marks(marks));
+        }
         match convert(&defaults.apply(&value), &ty) {
             Ok(converted) => self.built(converted.with_marks(marks)),
             Err(error) => {

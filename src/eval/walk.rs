@@ -61,8 +61,9 @@ impl Walk<'_> {
         if !muted {
             return self.value(expr);
         }
-        let before = self.state.report.checkpoint();
+        let (before, trace) = (self.state.report.checkpoint(), self.state.trace.take());
         let value = self.muted(expr);
+        self.state.trace = trace;
         self.state.report.roll_back(before);
         value
     }

@@ -191,7 +191,7 @@ fn at_most(text: &str, count: usize) -> &str {
 }
 
 /// The start of `text` and an ellipsis, in at most `width` columns.
-pub(super) fn cut_text(text: &str, width: usize) -> String {
+pub fn cut_text(text: &str, width: usize) -> String {
     let mut used = 0;
     let fitting = text.chars().take_while(|character| {
         used += character.width().unwrap_or(1);

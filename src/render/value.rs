@@ -43,7 +43,11 @@ impl ValueOptions {
 /// Writes a value, with no line break after it. For the result of `type(x)`, that is the type.
 pub fn write_value(sink: &mut (impl Sink + ?Sized), value: &Value, options: ValueOptions) {
     if value.marks().is_type() {
-        return write_type(sink, &value.ty());
+        // The type of a type is the one that has no `Type`, so it comes as text.
+        return match value.unmarked() {
+            Value::String(name) => sink.push(Style::Type, name),
+            carrier => write_type(sink, &carrier.ty()),
+        };
     }
     Writer { sink, options, scratch: String::new() }.value(value, 0);
 }

@@ -2,6 +2,9 @@
 mod cases;
 mod cli;
 mod functions;
+mod evaluation;
+mod support;
+mod syntax;
 #[cfg(unix)]
 mod prompt;
 mod properties;

@@ -6,6 +6,7 @@ mod doc_type;
 mod files;
 mod invocation;
 mod restore;
+mod steps;
 mod values;
 
 use std::cell::RefCell;
@@ -76,6 +77,7 @@ impl Command {
 
 /// In the order of `:help`.
 const BUILT_IN: &[(Command, Run)] = &[
+    (Command::on_expression("steps", "Show a nested transform from the inside out"), steps::steps),
     (Command::on_expression("type", "Show a value's type"), values::show_type),
     (Command::on_expression("table", "Show a collection of objects as a table"), values::table),
     (
