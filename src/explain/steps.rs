@@ -3,7 +3,7 @@
 use tfsh_stdlib::{Span, Value};
 
 use crate::eval::Traced;
-use crate::render::{Sink, Style, ValueOptions, brief_type, brief_value, cut_text};
+use crate::render::{Sink, Style, ValueOptions, brief_type, brief_value, fit_text};
 use crate::syntax::Sources;
 
 const INDENT: usize = 4;
@@ -29,7 +29,7 @@ pub fn write_steps(
         sink.push(Style::Faint, &format!("{:<INDENT$}", format!("#{} ", index + 1)));
         sink.push(
             Style::Code,
-            &cut_text(&abridged(steps, index, sources), (room + 2).saturating_sub(repeats.len())),
+            &fit_text(&abridged(steps, index, sources), (room + 2).saturating_sub(repeats.len())),
         );
         sink.line(Style::Faint, &repeats);
         sink.spaces(INDENT);

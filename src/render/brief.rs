@@ -190,8 +190,13 @@ fn at_most(text: &str, count: usize) -> &str {
     text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
 }
 
+/// All of `text` if it fits in `width` columns, or else its start and an ellipsis.
+pub fn fit_text(text: &str, width: usize) -> String {
+    if text.width() > width { cut_text(text, width) } else { text.into() }
+}
+
 /// The start of `text` and an ellipsis, in at most `width` columns.
-pub fn cut_text(text: &str, width: usize) -> String {
+fn cut_text(text: &str, width: usize) -> String {
     let mut used = 0;
     let fitting = text.chars().take_while(|character| {
         used += character.width().unwrap_or(1);

@@ -13,7 +13,7 @@ mod typed_json;
 mod types;
 mod value;
 
-pub use brief::{brief, brief_type, brief_value, cut_text};
+pub use brief::{brief, brief_type, brief_value, fit_text};
 pub use diagnostic::write_diagnostic;
 pub use self::hcl::hcl_expression;
 pub use markup::{Look, Markup, Printer, Sink, Style};

@@ -6,7 +6,7 @@ use tfsh_stdlib::formats::quote;
 use tfsh_stdlib::{Dict, Str, Value, is_identifier};
 use unicode_width::UnicodeWidthStr;
 
-use super::brief::cut_text;
+use super::brief::fit_text;
 use super::{Markup, Sink, Style, ValueOptions, brief, brief_value};
 use crate::syntax::Diagnostic;
 
@@ -141,7 +141,7 @@ fn fit<'a>(columns: &mut Vec<(Column<'a>, usize)>, width: usize) -> Vec<(Column<
 }
 
 fn word(style: Style, text: &str, width: usize) -> Markup {
-    Markup::new().with(style, &if text.width() > width { cut_text(text, width) } else { text.into() })
+    Markup::new().with(style, &fit_text(text, width))
 }
 
 fn write_row(
