@@ -3,6 +3,7 @@ mod cases;
 mod cli;
 mod evaluation;
 mod functions;
+#[cfg(unix)]
 mod prompt;
 mod properties;
 mod support;
