@@ -6,6 +6,8 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::shell::{Options, PlanArguments, Setup};
 
+use crate::lessons::{LearnArguments, TestArguments};
+
 const EXAMPLES: &str = "\
 Examples:
   tfsh                                      Open a prompt on the current folder
@@ -77,6 +79,14 @@ pub(super) enum Action {
     /// Print mock blocks for what is not known offline, to fill in and pass with --mock
     #[command(after_help = "Example:\n  tfsh mock > offline.tfmock.hcl")]
     Mock(Setup),
+
+    /// Take a course in collection transforms and unknown values, or write one
+    #[command(after_help = "Examples:\n  tfsh learn\n  tfsh learn --new ours && tfsh learn ours")]
+    Learn(LearnArguments),
+
+    /// Run the tfsh blocks of Markdown files as transcripts, and check lessons
+    #[command(after_help = "Examples:\n  tfsh test README.md docs/\n  tfsh test --update docs/")]
+    Test(TestArguments),
 
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(tfsh completions bash)")]

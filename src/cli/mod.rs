@@ -49,6 +49,8 @@ fn perform(action: Action, screen: &mut Screen) -> Status {
         }
         Action::Plan(arguments) => crate::shell::plan(arguments, screen),
         Action::Mock(setup) => crate::shell::mock(setup, screen),
+        Action::Learn(arguments) => crate::lessons::learn(&arguments, screen),
+        Action::Test(arguments) => crate::lessons::test(&arguments, screen),
         Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tfsh", &mut script);

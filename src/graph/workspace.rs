@@ -107,6 +107,11 @@ impl Workspace {
         &self.problems
     }
 
+    /// The root module as its files declare it.
+    pub fn root(&self) -> &crate::config::Module {
+        &self.configuration.root
+    }
+
     pub fn mock(&self) -> &MockState {
         &self.mock
     }

@@ -21,6 +21,8 @@ pub use history::Exchange;
 pub use opening::Purpose;
 pub use options::{Options, Setup, respell};
 pub use plan::{PlanArguments, mock, plan};
+pub(crate) use options::parse_time;
+pub(crate) use session::print_diagnostics;
 pub use screen::Screen;
 pub use script::{EntryEnd, OnError};
 pub use session::{Outcome, Session, Status};

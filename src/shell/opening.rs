@@ -116,6 +116,10 @@ impl Session {
             workspace: Workspace::load(runtime.clone(), settings.clone())?,
             runtime,
             settings,
+            options: Options {
+                setup: Setup { chdir: Some(folder.working_directory()), ..setup.clone() },
+                ..options.clone()
+            },
             folder,
             watched: None,
             purpose,

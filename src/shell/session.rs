@@ -25,6 +25,8 @@ pub struct Session {
     pub(super) workspace: Workspace,
     pub(super) runtime: Rc<Runtime>,
     pub(super) settings: Settings,
+    /// As at the start, with `chdir` absolute.
+    pub(super) options: super::Options,
     pub(super) folder: Rc<Folder>,
     /// The host under `folder`, where edits to files are to be picked up.
     pub(super) watched: Option<Rc<SystemHost>>,
@@ -208,7 +210,7 @@ impl Session {
     }
 }
 
-pub(super) fn print_diagnostics<'a>(
+pub(crate) fn print_diagnostics<'a>(
     diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     sources: &Sources,
     screen: &mut Screen,

@@ -7,6 +7,7 @@ mod files;
 mod invocation;
 mod restore;
 mod steps;
+mod transcript;
 mod values;
 
 use std::cell::RefCell;
@@ -115,6 +116,10 @@ const BUILT_IN: &[(Command, Run)] = &[
     (
         Command::new("save", Argument::Path, "FILE", "Write the definitions as a script; :save! overwrites"),
         files::save,
+    ),
+    (
+        Command::new("transcript", Argument::Path, "FILE", "Write what was typed and printed, for tfsh test"),
+        transcript::save,
     ),
     (Command::new("doc", Argument::Name, "[NAME]", "Describe a function or a resource type"), doc::doc),
     (Command::new("help", Argument::None, "", "Show this list"), doc::help),

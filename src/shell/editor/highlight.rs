@@ -7,7 +7,7 @@ pub(super) const KEYWORDS: [&str; 6] = ["for", "in", "if", "else", "endif", "end
 pub(super) const CONSTANTS: [&str; 3] = ["true", "false", "null"];
 
 /// The text with its styles. A bracket next to the `cursor` stands out together with its partner.
-pub(super) fn highlight(text: &str, cursor: Option<usize>) -> Markup {
+pub(crate) fn highlight(text: &str, cursor: Option<usize>) -> Markup {
     let tokens: Vec<Token> = tokens(text).collect();
     let pair = cursor.and_then(|cursor| matching_pair(&tokens, cursor));
     let (mut markup, mut done) = (Markup::new(), 0);

@@ -4,7 +4,7 @@ mod complete;
 mod cursor;
 mod external;
 mod helper;
-mod highlight;
+pub(crate) mod highlight;
 mod members;
 mod paths;
 mod recall;

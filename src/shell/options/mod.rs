@@ -117,7 +117,7 @@ fn parse_input(text: &str) -> Result<Input, &'static str> {
     }
 }
 
-fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
+pub(crate) fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
     let time = text.parse::<jiff::Timestamp>().and_then(SystemTime::try_from);
     time.map_err(|_| "write an RFC 3339 time, such as 2030-01-02T03:04:05Z")
 }
