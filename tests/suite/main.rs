@@ -3,6 +3,12 @@ mod cases;
 mod cli;
 mod evaluation;
 mod functions;
+mod config;
+mod course;
+mod support;
+mod teaching;
+mod transcripts;
+mod syntax;
 #[cfg(unix)]
 mod prompt;
 mod properties;
