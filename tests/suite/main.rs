@@ -12,5 +12,3 @@ mod syntax;
 #[cfg(unix)]
 mod prompt;
 mod properties;
-mod support;
-mod syntax;
