@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tfsh_stdlib::{
-    Bound, Cause, Range, Refinements, Span, StepKind, Type, Value, convert, convert_to_common, unify,
+    Bound, Cause, Range, Refinements, Span, StepKind, Type, Value, convert, convert_branch, unify,
     unify_values,
 };
 
@@ -67,8 +67,10 @@ impl Walk<'_> {
                 ))
             });
         };
+        let (chosen, other) =
+            if choice == Some(true) { (&result, &otherwise) } else { (&otherwise, &result) };
         let (title, span, detail) = match choice {
-            Some(choice) => match convert_to_common(if choice { &result } else { &otherwise }, &ty) {
+            Some(choice) => match convert_branch(chosen, other, &ty) {
                 Ok(chosen) => return chosen.with_marks(marks),
                 Err(error) => {
                     let error = if self.state.frames.is_secret() { error.without_path() } else { error };
@@ -130,26 +132,14 @@ fn either(a: &Value, b: &Value, ty: Type, cause: Cause) -> Value {
                 bounds => Range::Between(Box::new(bounds)),
             }
         }
-        own if own.element().is_some() => match [a, b].map(lengths) {
-            [(a_min, a_max), (b_min, b_max)] if a_min.min(b_min) == 0 && a_max.max(b_max) == usize::MAX => {
-                Range::Any
-            }
-            [(a_min, a_max), (b_min, b_max)] => {
-                Range::Length { min: a_min.min(b_min), max: a_max.max(b_max) }
-            }
-        },
+        own if own.element().is_some() => {
+            let [(a_min, a_max), (b_min, b_max)] = [a, b].map(Value::promised_length);
+            Range::of_length((a_min.min(b_min), a_max.max(b_max)))
+        }
         _ => Range::Any,
     };
     let not_null = a.is_definitely_not_null() && b.is_definitely_not_null();
     Value::refined_unknown(ty, Refinements { not_null, range }, cause)
-}
-
-/// Terraform assumes nothing here about a set whose unknown elements may coincide.
-fn lengths(collection: &Value) -> (usize, usize) {
-    match collection.length_range() {
-        (min, max) if min != max && collection.is_known() => (0, usize::MAX),
-        range => range,
-    }
 }
 
 fn bounds(number: &Value) -> (Option<Bound>, Option<Bound>) {

@@ -23,11 +23,14 @@ impl Walk<'_> {
     fn fill_template(&mut self, parts: &[Expr], start: usize, expr: &Expr) -> Evaluated {
         let before = self.state.report.checkpoint();
         let (mut marks, mut causes) = (Marks::NONE, Vec::new());
+        // The text so far, where a part has failed. It stands in for the result, and can cause other errors.
+        let mut sound_length = None;
         for part in parts {
             if let (ExprKind::Literal(Value::String(text)), true) = (&part.kind, causes.is_empty()) {
                 self.state.text.push_str(text);
                 continue;
             }
+            let length = self.state.text.len();
             let value = self.value(part)?;
             marks |= if value.is_null() { Marks::NONE } else { value.marks() };
             match value.unmarked() {
@@ -36,15 +39,18 @@ impl Walk<'_> {
                 known if self.append(known, start)? => {}
                 _ => _ = self.fail("Invalid template interpolation value", part, || not_text(&value)),
             }
+            if self.state.report.failed_since(before) {
+                sound_length.get_or_insert(length);
+            }
         }
-        let text = &self.state.text[start..];
+        let text = &self.state.text[start..sound_length.unwrap_or(self.state.text.len())];
         self.runtime.budget.spend(text.len() as u64)?;
         if causes.is_empty() {
             return Ok(Value::from(text).with_marks(marks));
         }
         let known = Str::new(&text[..text.floor_char_boundary(MAX_PREFIX)]);
         let range = match graphemes::safe_known_prefix(&known) {
-            prefix if prefix.is_empty() || self.state.report.failed_since(before) => Range::Any,
+            prefix if prefix.is_empty() || sound_length.is_some() => Range::Any,
             prefix => Range::Prefix(prefix.into()),
         };
         let cause = Cause::join(causes).then(StepKind::Template, expr.span);

@@ -55,6 +55,33 @@ impl Target {
     }
 }
 
+/// Converts the chosen result of a conditional to `common`, the type that it and the `other` unify to.
+pub fn convert_branch(chosen: &Value, other: &Value, common: &Type) -> Converted {
+    let (plain, marks) = chosen.unmark();
+    let element = common.element().filter(|element| match (plain, other.kind_name()) {
+        (Value::Tuple(items), "list") => element.has_dynamic() && !items.iter().any(Value::is_open),
+        (Value::Object(dict), "map") => {
+            element.is_dynamic() && !plain.is_open() && !dict.values().iter().any(Value::is_open)
+        }
+        _ => false,
+    });
+    let has_other_type = |element: &&Type| {
+        unify_values(plain.elements()).is_some_and(|own| !own.is_dynamic() && own != **element)
+    };
+    let Some(element) = element.filter(has_other_type) else {
+        return Target::Inferred.convert(chosen, common);
+    };
+    // Here Terraform converts each element by itself, and seeks no common type for the parts left as `any`.
+    let mut items = Target::Inferred
+        .convert_elements(plain, element)
+        .map_err(|error| if marks.is_empty() { error } else { error.without_path() })?;
+    if matches!(common, Type::List(_)) {
+        items = items.into_iter().map(unmark_if_null).collect();
+    }
+    let collected = collect(common, plain.as_dict().map(|dict| dict.keys()), items);
+    Ok(collected.ok_or(Problem::MixedElements(common.kind_name()))?.with_marks(marks))
+}
+
 /// Converts a list, set or map where that needs no look at each element.
 fn convert_by_type(value: &Value, ty: &Type, element: &Type) -> Result<Option<Value>, ConvertError> {
     let own_type = value.ty();

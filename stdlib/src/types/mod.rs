@@ -11,6 +11,7 @@ mod preference;
 mod unify;
 
 pub(crate) use collection::collect;
+pub use collection::convert_branch;
 pub use convert::{convert, convert_to_common};
 pub use convertible::check_convertible;
 pub use defaults::Defaults;

@@ -151,6 +151,15 @@ impl Value {
         }
     }
 
+    /// The bounds on length that Terraform carries into a refinement. It has none for a set whose unknown
+    /// elements may coincide.
+    pub fn promised_length(&self) -> (usize, usize) {
+        match self.length_range() {
+            (min, max) if min != max && self.is_known() => (0, usize::MAX),
+            range => range,
+        }
+    }
+
     /// The least and greatest number of elements that a collection, tuple or object may have.
     /// They differ for an unknown, an open object, and a set whose unknown elements may coincide.
     pub fn length_range(&self) -> (usize, usize) {

@@ -64,7 +64,7 @@ fn converted_elements((arg, ty): (&Value, &Type)) -> Result<Vec<Value>, CallErro
 
 /// Terraform's bounds. The lower one is 1 even where a factor may turn out empty.
 fn length_bounds(args: &[Value]) -> Range {
-    let greatest = args.iter().map(|arg| arg.length_range().1).try_fold(1, |product, factor| {
+    let greatest = args.iter().map(|arg| arg.promised_length().1).try_fold(1, |product, factor| {
         (factor <= MAX_BOUNDED_FACTOR)
             .then(|| product * factor)
             .filter(|&product| product <= MAX_BOUNDED_PRODUCT)

@@ -21,7 +21,7 @@ pub(super) const SETUNION: Function = Function {
         call.budget.allow(args.iter().fold(0, |total, arg| arg.summary().size().saturating_add(total)))?;
         let sets = converted(args)?;
         let items = sets.iter().flat_map(Value::elements).cloned().collect();
-        super::collection_of(common_type(args)?, items)
+        Ok(Value::set_of_type(only_type(&sets)?, items))
     },
     ..BASE
 };
@@ -52,7 +52,16 @@ fn filter_first(args: &[Value], keeps_shared: bool) -> Result<Value, CallError> 
     }
     let others = || sets[1..].iter().filter_map(Value::as_seq);
     let is_kept = |item: &&Value| others().all(|other| other.position(item).is_some() == keeps_shared);
-    Ok(Value::sequence(sets[0].ty(), sets[0].elements().iter().filter(is_kept).cloned().collect()))
+    Ok(Value::sequence(only_type(&sets)?, sets[0].elements().iter().filter(is_kept).cloned().collect()))
+}
+
+/// Sets still differ after conversion where their common type has dynamic parts. Terraform panics then.
+fn only_type(sets: &[Value]) -> Result<Type, CallError> {
+    let ty = sets[0].ty();
+    if sets.iter().all(|set| set.has_type(&ty)) {
+        return Ok(ty);
+    }
+    Err(CallError::failed("the sets differ in type, since one has a null or empty part of no type"))
 }
 
 fn converted(args: &[Value]) -> Result<Vec<Value>, CallError> {
