@@ -53,11 +53,17 @@ impl Caller for Callback<'_> {
             .push(Diagnostic::warning(warning.title, warning.detail).hint(warning.hint));
     }
 
-    fn render_template(&self, name: &str, text: &str, variables: &Dict) -> Result<Value, CallError> {
+    fn render_template(
+        &self,
+        name: &str,
+        text: &str,
+        variables: Result<&Dict, CallError>,
+    ) -> Result<Value, CallError> {
         let template = self.runtime.template(name, text).map_err(|error| match self.function {
             "templatestring" => CallError::argument(0, self.summarise(&error)),
             _ => CallError::failed(self.summarise(&error)),
         })?;
+        let variables = variables?;
         let is_missing = |reference: &Reference| {
             variables.attribute(&reference.root).is_none() && !is_type_keyword(reference)
         };

@@ -19,7 +19,13 @@ pub trait Caller {
     fn warn(&self, warning: Warning);
 
     /// Parses `text` as a template and evaluates it with `variables`. `name` labels it in messages.
-    fn render_template(&self, name: &str, text: &str, variables: &Dict) -> Result<Value, CallError>;
+    /// An error in the template's syntax comes before one in `variables`.
+    fn render_template(
+        &self,
+        name: &str,
+        text: &str,
+        variables: Result<&Dict, CallError>,
+    ) -> Result<Value, CallError>;
 
     /// Parses `text` as a tfvars file and gives its values as an object.
     fn decode_tfvars(&self, text: &str) -> Result<Value, CallError>;

@@ -30,7 +30,7 @@ impl CallError {
         CallError::Failed(message.into())
     }
 
-    pub(super) fn without_secrets(self) -> CallError {
+    pub(crate) fn without_secrets(self) -> CallError {
         let hide = |message| match message {
             Cow::Owned(_) => {
                 "the reason is hidden, because it could reveal a sensitive or ephemeral value".into()

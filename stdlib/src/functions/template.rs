@@ -3,7 +3,7 @@
 use super::arguments::{RETURNS_STRING, string_param, text};
 use super::{Family, file};
 use crate::formats::quote;
-use crate::{Call, CallError, Function, Param, Shape, Type, Value, convert, is_identifier};
+use crate::{Call, CallError, Dict, Function, Param, Shape, Type, Value, convert, is_identifier};
 
 const VARIABLES: Param = Param::new("vars", Shape::Any);
 
@@ -15,12 +15,12 @@ pub const FAMILY: Family = Family {
             summary: "Renders a template file with the given variables. A template that is one `${...}` gives \
                       that value, of any type.",
             examples: &[(r#"templatefile("files/list.tftpl", { items = ["a", "b"] })"#, r#""0: A\n1: B\n""#)],
-            params: &[string_param("path"), VARIABLES],
+            params: &[
+                string_param("path").allow_marked().allow_unknown(),
+                VARIABLES.allow_marked().allow_unknown(),
+            ],
             never_null: false,
-            body: |call, args| {
-                let path = text(&args[0]);
-                render(call, path, &file::read_text(call, path)?, &args[1])
-            },
+            body: render_file,
             ..Function::BASE
         },
         Function {
@@ -38,6 +38,21 @@ pub const FAMILY: Family = Family {
     ],
 };
 
+/// It moves the marks to the result itself, because Terraform drops them if `vars` has no type.
+fn render_file(call: &Call, args: &[Value]) -> Result<Value, CallError> {
+    let ((path, path_marks), (variables, variable_marks)) = (args[0].unmark(), args[1].unmark_deep());
+    let marks = path_marks | variable_marks;
+    if !path.is_known() || !variables.is_known() {
+        return Ok(Value::unknown(Type::Dynamic).with_marks(marks));
+    }
+    let rendered = file::read_text(call, text(path))
+        .and_then(|template| render(call, text(path), &template, &variables));
+    match rendered {
+        Ok(result) => Ok(result.with_marks(marks)),
+        Err(error) => Err(if marks.is_empty() { error } else { error.without_secrets() }),
+    }
+}
+
 fn render_string(call: &Call, args: &[Value]) -> Result<Value, CallError> {
     let (template, marks) = args[0].unmark();
     let template = template.as_str().ok_or(CallError::argument(0, "it must be a string"))?;
@@ -47,10 +62,16 @@ fn render_string(call: &Call, args: &[Value]) -> Result<Value, CallError> {
 }
 
 fn render(call: &Call, name: &str, template: &str, variables: &Value) -> Result<Value, CallError> {
-    let variables = variables.as_dict().ok_or(CallError::argument(1, "it must be an object or a map"))?;
-    if let Some(key) = variables.keys().iter().find(|key| !is_identifier(key)) {
-        return Err(CallError::argument(1, format!("{} cannot be the name of a variable", quote::hcl(key))));
-    }
-    let result = call.caller.render_template(name, template, variables)?;
+    let result = call.caller.render_template(name, template, checked_variables(variables))?;
     if result.is_null() { Err(CallError::failed("the template's result is null")) } else { Ok(result) }
+}
+
+fn checked_variables(variables: &Value) -> Result<&Dict, CallError> {
+    let variables = variables.as_dict().ok_or(CallError::argument(1, "it must be an object or a map"))?;
+    match variables.keys().iter().find(|key| !is_identifier(key)) {
+        Some(key) => {
+            Err(CallError::argument(1, format!("{} cannot be the name of a variable", quote::hcl(key))))
+        }
+        None => Ok(variables),
+    }
 }
