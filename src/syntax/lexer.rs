@@ -211,6 +211,8 @@ fn text_length(rest: &[u8], quoted: bool) -> usize {
         at += rest[at..].iter().position(is_special).unwrap_or(rest.len() - at);
         at += match &rest[at..] {
             [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => 3,
+            // Terraform's token ends here, so a strip marker on the next line removes only the line feed.
+            [b'$' | b'%', b' ' | b'\t' | b'\r', b'\n', ..] if !quoted => return at + 2,
             [b'\n', ..] if !quoted => return at + 1,
             [b'\r', b'\n', ..] if !quoted => return at + 2,
             [] | [b'$' | b'%', b'{', ..] | [b'\n' | b'\r', ..] => return at,

@@ -12,9 +12,6 @@ use crate::config::Mode;
 use crate::shell::{Argument, Invocation, Session};
 use crate::syntax::{Token, TokenKind};
 
-/// More than anyone reads, and fewer than the line editor can count.
-const MAX_CANDIDATES: usize = 5000;
-
 /// Each candidate replaces the text from `start` to the cursor.
 #[derive(Default)]
 pub(super) struct Completion {
@@ -34,10 +31,6 @@ pub(super) fn complete(session: &mut Session, text: &str, position: usize) -> Co
     let candidates = &mut completion.candidates;
     candidates.sort_by(|left, right| left.replacement.cmp(&right.replacement));
     candidates.dedup_by(|left, right| left.replacement == right.replacement);
-    // The last one stays, so that what they all start with does too.
-    if candidates.len() > MAX_CANDIDATES {
-        candidates.drain(MAX_CANDIDATES - 1..candidates.len() - 1);
-    }
     completion
 }
 

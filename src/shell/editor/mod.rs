@@ -6,6 +6,7 @@ mod external;
 mod helper;
 pub(crate) mod highlight;
 mod members;
+mod menu;
 mod paths;
 mod recall;
 mod signature;
@@ -44,9 +45,9 @@ fn converse(session: &mut Session, screen: &mut Screen) -> rustyline::Result<()>
         .max_history_size(recall::MAX_ENTRIES)?
         .history_ignore_space(true)
         .completion_type(CompletionType::List)
-        .completion_show_all_if_ambiguous(true)
         .bell_style(rustyline::config::BellStyle::None)
-        .color_mode(if look.colour { ColorMode::Forced } else { ColorMode::Disabled })
+        // The helper always draws the entry, and `look` decides whether in colour.
+        .color_mode(ColorMode::Forced)
         .behavior(if look.terminal { Behavior::Stdio } else { Behavior::PreferTerm })
         .build();
     let saved = SavedHistory::load(&config, screen);

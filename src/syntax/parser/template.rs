@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tfsh_stdlib::Span;
+use tfsh_stdlib::{Span, graphemes};
 
 use super::collection::ForHeader;
 use super::{Parsed, Parser, template_tree};
@@ -158,7 +158,7 @@ fn unindent(parts: &mut [(Part, Span)]) {
         starts_line = ends_line;
     }
     for line in lines {
-        let indent: usize = line.chars().take(shared).map(char::len_utf8).sum();
+        let indent: usize = graphemes::split(line).take(shared).map(str::len).sum();
         *line = narrow(std::mem::take(line), |text| &text[indent..]);
     }
 }

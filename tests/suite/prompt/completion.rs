@@ -52,5 +52,8 @@ fn tab_lists_the_choices_and_indents_a_later_line() {
     let mut shell = home.shell();
     shell.submit("m = { apple = 1, apricot = 2, \"a\\u001b\" = 3 }\r");
     shell.press("m.\t").expect("apricot").expect("[\"a\\u001b\"]").expect_line("> m.").submit(CTRL_C);
+    shell.submit("big = { for n in range(1000) : \"k${n}\" => n }\r");
+    shell.press("max(\rbig.\t").expect("max(\nbig.k\n  k0 ").expect("and 808 more");
+    assert_eq!(shell.submit("7)\r"), "big.k7)\n7\n");
     assert_eq!(shell.submit("(\r\t1)\r"), "> (\n  1)\n1\n");
 }

@@ -2,7 +2,7 @@
 
 use vt100::{Color, Screen};
 
-use super::{CTRL_C, CTRL_D, Folder, UP, pasted};
+use super::{CTRL_C, CTRL_D, Folder, RIGHT, UP, pasted};
 
 #[test]
 fn an_entry_of_several_lines_is_recalled_and_edited_as_one() {
@@ -73,6 +73,8 @@ fn the_call_being_typed_shows_its_signature() {
         .expect("join(separator string")
         .wait("separator", |screen| stands_out(screen, "separator"));
     shell.press("\",\", [upper(\"a\"), ").wait("lists", |screen| stands_out(screen, "lists"));
+    shell.press("\x01").wait("no signature", |screen| !screen.contents().contains("separator"));
+    shell.press(RIGHT.repeat(18)).expect("upper(str").press("\x05").expect("join(separator");
     assert_eq!(shell.submit("1])\r"), "> join(\",\", [upper(\"a\"), 1])\n\"A,1\"\n");
 }
 

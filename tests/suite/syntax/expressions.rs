@@ -42,6 +42,8 @@ fn templates_are_stripped_and_unindented() {
         (r#"" ${~x}""#, r#"(template "" x)"#),
         ("<<-E\n    a\\n\n\n  ${x}\n  E\n", r#"(template "  a\\n\n\n" x "\n")"#),
         ("<<E\r\na\r\nE\r\n", r#""a\r\n""#),
+        ("<<E\n5% \n${~x}\nE\n", r#"(template "5% " x "\n")"#),
+        ("<<-E\n  \u{301}a\nE\n", r#""a\n""#),
         ("[<<A\nA\n, <<B\nb\nB\n]", r#"(tuple "" "b\n")"#),
     ] {
         assert_eq!(entry(text), expected, "{text}");
