@@ -158,7 +158,7 @@ fn unindent(parts: &mut [(Part, Span)]) {
         starts_line = ends_line;
     }
     for line in lines {
-        let indent: usize = graphemes::split(line).take(shared).map(str::len).sum();
+        let indent = graphemes::take(line, shared).len();
         *line = narrow(std::mem::take(line), |text| &text[indent..]);
     }
 }
