@@ -59,6 +59,12 @@ impl MockState {
     pub fn load(runtime: &Runtime, options: &MockOptions) -> Result<MockState, Vec<Diagnostic>> {
         let host = &*runtime.host;
         let catalog = Rc::new(Catalog::load(host, &options.schemas)?);
+        let schemas = Rc::clone(&catalog);
+        runtime.sources.conceal_attributes(move |type_name, name| {
+            let schema = |mode| schemas.of_usual_provider(mode, type_name);
+            let mut found = [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().filter_map(schema);
+            found.next().is_some_and(|schema| schema.has_sensitive_member(name))
+        });
         Ok(MockState {
             state: State::load(host, options.state.as_deref(), &catalog)?,
             overrides: Overrides::load(runtime, &options.mocks, &catalog)?,

@@ -65,7 +65,12 @@ impl Session {
         let loaded = Session::load(host, sources.clone(), options, purpose);
         let explain = |diagnostics: Errors| match purpose {
             Purpose::Plan { json: true } => {
-                write_plan_json(screen, &Plan { diagnostics, ..Plan::default() }, &sources, ValueOptions::default());
+                write_plan_json(
+                    screen,
+                    &Plan { diagnostics, ..Plan::default() },
+                    &sources,
+                    ValueOptions::default(),
+                );
             }
             _ => print_diagnostics(&diagnostics, &sources, screen),
         };

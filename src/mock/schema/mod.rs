@@ -110,6 +110,14 @@ impl Schema {
         self.get("id").is_some_and(|id| id.optional && id.computed)
     }
 
+    /// Whether a sensitive member, at any depth, has this name.
+    pub(super) fn has_sensitive_member(&self, name: &str) -> bool {
+        let mut nested = self.members.iter().filter_map(|member| member.nested.as_ref());
+        self.has_sensitive
+            && (self.get(name).is_some_and(|member| member.sensitive)
+                || nested.any(|nested| nested.schema.has_sensitive_member(name)))
+    }
+
     /// Marks the parts of an object that the schema calls sensitive.
     pub(super) fn conceal(&self, object: &Value) -> Value {
         if !self.has_sensitive {

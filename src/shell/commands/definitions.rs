@@ -6,7 +6,7 @@ use tfsh_stdlib::Span;
 use super::{Invocation, parse_address};
 use crate::render::{Sink, Style, brief_value};
 use crate::shell::{Errors, Screen, Session};
-use crate::syntax::parse_expression;
+use crate::syntax::Diagnostic;
 
 const PIPED_WIDTH: usize = 100;
 const LEAST_VALUE_WIDTH: usize = 24;
@@ -37,7 +37,7 @@ pub(super) fn list(
             screen.line(Style::Heading, heading);
         }
         for name in names {
-            session.budget().poll().map_err(crate::syntax::Diagnostic::from)?;
+            session.budget().poll().map_err(Diagnostic::from)?;
             list_one(session, &name, screen);
         }
     }
@@ -45,8 +45,7 @@ pub(super) fn list(
 }
 
 fn list_one(session: &mut Session, name: &str, screen: &mut Screen) {
-    let expr = parse_expression(session.sources(), session.sources().add("<list>", name));
-    let value = expr.ok().and_then(|expr| session.workspace.peek(&expr));
+    let value = session.peek_address(name);
     let width = screen.columns().unwrap_or(PIPED_WIDTH).saturating_sub(name.len() + 5).max(LEAST_VALUE_WIDTH);
     screen.spaces(2);
     screen.push(Style::Code, name);

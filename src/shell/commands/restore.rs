@@ -43,29 +43,33 @@ impl Session {
         script
     }
 
+    /// The value at an address in the present scope, with no warnings or errors.
+    pub(super) fn peek_address(&mut self, address: &str) -> Option<Value> {
+        let expr = parse_expression(self.sources(), self.sources().add("<address>", address)).ok()?;
+        self.workspace.peek(&expr)
+    }
+
     fn write_bound(&mut self, address: &str, script: &mut Script) {
-        let expr = parse_expression(self.sources(), self.sources().add("<save>", address));
-        if let Some(value) = expr.ok().and_then(|expr| self.workspace.peek(&expr)) {
+        if let Some(value) = self.peek_address(address) {
             _ = write!(script.text, "{address} = ");
             script.value(&value);
         }
     }
 
     /// The text as it was typed, but with the value that `_` had, and without secrets.
-    fn write_source(&self, definition: &Definition, span: Span, script: &mut Script) {
+    fn write_source(&mut self, definition: &Definition, span: Span, script: &mut Script) {
         let source = self.sources().get(span.file);
-        let is_block = !tokens(source.slice(span))
-            .take_while(|token| token.kind != TokenKind::OpenBrace)
-            .any(|token| token.kind == TokenKind::Equals);
-        let mut gaps: Vec<(Range<usize>, Option<&Value>)> = Vec::new();
-        if !script.options.show_sensitive {
-            gaps.extend(
-                self.sources()
-                    .secret_expressions(span.file)
-                    .into_iter()
-                    .map(|secret| (secret.expression, None)),
-            );
+        let mut head = tokens(source.slice(span)).take_while(|token| token.kind != TokenKind::OpenBrace);
+        let is_block = !head.any(|token| token.kind == TokenKind::Equals);
+        let mut secrets = self.sources().secret_expressions(span.file);
+        // Text is masked by name, which may be that of a secret elsewhere. The value tells for sure.
+        let can_be_asked = !secrets.is_empty() && !is_block && *definition.scope == *self.workspace.scope();
+        let mut is_public =
+            || self.peek_address(&definition.address).is_some_and(|value| value.deep_marks().is_empty());
+        if script.options.show_sensitive || (can_be_asked && is_public()) {
+            secrets.clear();
         }
+        let mut gaps: Vec<_> = secrets.into_iter().map(|secret| (secret.expression, None)).collect();
         if let (Some(last), Ok(Entry::Definition { value, .. })) =
             (&definition.last, parse_entry(self.sources(), span.file))
         {

@@ -11,10 +11,14 @@ pub(super) fn show_type(
     screen: &mut Screen,
 ) -> Result<(), Errors> {
     let value = session.argument_value(invocation)?;
+    let shown = session.value_options.ty(&value);
     screen.cutting(|sink| {
-        write_type(sink, &session.value_options.ty(&value));
+        write_type(sink, &shown);
         sink.plain("\n");
     });
+    if shown != value.ty() {
+        screen.notice("A sensitive object or tuple is shown as dynamic, since its keys may be secret.");
+    }
     Ok(())
 }
 

@@ -12,19 +12,51 @@ pub struct Secret {
     pub literals: Vec<Range<usize>>,
 }
 
-/// Finds the arguments of `sensitive`, what is assigned to a concealed name, and the `default` or `value`
-/// of a block that says `sensitive = true`.
-pub(super) fn scan(text: &str, is_concealed: &dyn Fn(&str) -> bool) -> Vec<Secret> {
+/// What is known to be secret, apart from what the text itself says.
+pub(super) struct Rules<'a> {
+    pub is_concealed: &'a dyn Fn(&str) -> bool,
+    /// Takes a resource type and an attribute's name.
+    pub is_sensitive_attribute: &'a dyn Fn(&str, &str) -> bool,
+    pub is_json: bool,
+}
+
+/// Which keys of a top-level block, definition or expression may be given a secret.
+#[derive(Clone, Copy)]
+enum Keys<'a> {
+    None,
+    /// Only the one before its `=`, as in tfvars.
+    Outermost,
+    Any,
+    OfResource(&'a str),
+}
+
+/// Finds the arguments of `sensitive`, what is assigned to a concealed name or a sensitive attribute, and
+/// the `default` or `value` of a block that says `sensitive = true`.
+pub(super) fn scan(text: &str, rules: &Rules) -> Vec<Secret> {
     let tokens: Vec<_> = tokens(text).filter(|token| token.kind != Comment).collect();
     let scan = Scan { text, tokens: &tokens };
     let marked_blocks = scan.marked_blocks();
     let (mut secrets, mut openers, mut at) = (Vec::new(), Vec::new(), 0);
+    let mut keys = Keys::Any;
     while at < tokens.len() {
         let kind = tokens[at].kind;
+        // An unclosed bracket must not hide the items after it, so an unindented name starts one too.
+        let is_unindented = kind == Identifier && text[..tokens[at].start].ends_with('\n');
+        let starts_item = at == 0 || (openers.is_empty() && scan.kind(at - 1) == Newline);
+        if !rules.is_json && (starts_item || (is_unindented && matches!(keys, Keys::None | Keys::Outermost)))
+        {
+            keys = scan.keys_of_item(at);
+        }
+        let is_outermost = openers.is_empty() || (at > 0 && text[..tokens[at - 1].start].ends_with('\n'));
         let in_marked_block =
             openers.last().is_some_and(|opener| marked_blocks.binary_search(opener).is_ok());
-        let is_secret =
-            |name: &str| is_concealed(name) || (in_marked_block && matches!(name, "default" | "value"));
+        let is_secret = |name: &str| match keys {
+            _ if in_marked_block && matches!(name, "default" | "value") => true,
+            Keys::None => false,
+            Keys::Outermost => is_outermost && (rules.is_concealed)(name),
+            Keys::Any => (rules.is_concealed)(name),
+            Keys::OfResource(type_name) => (rules.is_sensitive_attribute)(type_name, name),
+        };
         let starts_secret = match kind {
             OpenParenthesis => at > 0 && scan.word(at - 1) == "sensitive",
             Equals | Colon => scan.key_before(at).any(is_secret),
@@ -60,6 +92,21 @@ impl Scan<'_> {
 
     fn kind(&self, at: usize) -> TokenKind {
         self.tokens.get(at).map_or(End, |token| token.kind)
+    }
+
+    fn keys_of_item(&self, start: usize) -> Keys<'_> {
+        match (self.word(start), self.kind(start + 1)) {
+            ("locals" | "output" | "variable" | "check", OpenBrace | OpenQuote | Identifier)
+            | ("local", Dot) => Keys::None,
+            ("resource" | "data" | "ephemeral", OpenQuote) | ("data" | "ephemeral", Dot) => {
+                Keys::OfResource(self.word(start + 2))
+            }
+            ("resource" | "data" | "ephemeral", Identifier) => Keys::OfResource(self.word(start + 1)),
+            ("var" | "module", Dot) | (_, Equals | Colon) => Keys::Outermost,
+            (type_name, Dot) => Keys::OfResource(type_name),
+            (_, OpenBrace | OpenQuote | Identifier) if self.kind(start) == Identifier => Keys::Any,
+            _ => Keys::None,
+        }
     }
 
     /// Where the braces open that hold `sensitive = true` or `ephemeral = true`, in order.
@@ -147,7 +194,9 @@ mod tests {
     fn shown(text: &str) -> String {
         let sources = Sources::default();
         sources.conceal("pw");
-        let span = Span { file: sources.add("test", text), start: 0, end: text.len() as u32 };
+        sources.conceal_attributes(|type_name, name| (type_name, name) == ("db", "key"));
+        let name = if text.starts_with("{\"") { "test.json" } else { "test" };
+        let span = Span { file: sources.add(name, text), start: 0, end: text.len() as u32 };
         sources.shown(span).replace(Sources::MASK, "*")
     }
 
@@ -165,6 +214,10 @@ mod tests {
                 "v {\ndefault = *\nsensitive = true\n}\nv { default = 2 }",
             ),
             ("pw = \"cut short\nc = 1", "pw = \"*\nc = 1"),
+            ("a = [\npw = 1", "a = [\npw = *"),
+            ("module \"m\" {\n  pw = 1\n}", "module \"m\" {\n  pw = *\n}"),
+            ("resource \"db\" \"x\" {\nkey = 1\npw = 2", "resource \"db\" \"x\" {\nkey = *\npw = 2"),
+            ("db.x.key = 1\nother.x.key = 2", "db.x.key = *\nother.x.key = 2"),
             ("pw = “curly quotes”", "pw = *"),
         ] {
             assert_eq!(shown(text), masked);
@@ -173,9 +226,14 @@ mod tests {
 
     #[test]
     fn other_text_is_left_alone() {
-        for text in
-            ["sensitive(local.x)", "nonsensitive(\"a\")", "a ? var.pw : \"b\"", "[for k, v in pw : 1]"]
-        {
+        for text in [
+            "sensitive(local.x)",
+            "nonsensitive(\"a\")",
+            "a ? var.pw : \"b\"",
+            "[for k, v in pw : 1]",
+            "locals {\n  pw = 1\n}",
+            "x = { pw = 1 }",
+        ] {
             assert_eq!(shown(text), text);
         }
     }

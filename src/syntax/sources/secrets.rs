@@ -1,6 +1,7 @@
 //! Finds the literals in source text that become sensitive values, so that quoting the text reveals none.
 
 use std::cell::RefCell;
+use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -8,13 +9,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tfsh_stdlib::{FileId, Span};
 
 use super::Sources;
-use super::secret_scan::{Secret, scan};
+use super::secret_scan::{Rules, Secret, scan};
 
-#[derive(Debug, Default)]
+type AttributeRule = Box<dyn Fn(&str, &str) -> bool>;
+
+#[derive(Default)]
 pub(super) struct Secrets {
+    attributes: RefCell<Option<AttributeRule>>,
     names: RefCell<FxHashSet<Box<str>>>,
     /// Found on first use, and again once another name is concealed.
     found: RefCell<FxHashMap<FileId, Rc<[Range<usize>]>>>,
+}
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Secrets").finish_non_exhaustive()
+    }
 }
 
 impl Sources {
@@ -29,6 +39,12 @@ impl Sources {
         }
     }
 
+    /// Sets what tells, from a resource type and an attribute's name, whether the attribute is sensitive.
+    pub fn conceal_attributes(&self, is_sensitive: impl Fn(&str, &str) -> bool + 'static) {
+        self.1.attributes.replace(Some(Box::new(is_sensitive)));
+        self.1.found.borrow_mut().clear();
+    }
+
     /// The bytes of `file` that must not be shown, in order.
     pub fn secrets(&self, file: FileId) -> Rc<[Range<usize>]> {
         let find = || self.secret_expressions(file).into_iter().flat_map(|secret| secret.literals).collect();
@@ -37,8 +53,15 @@ impl Sources {
 
     /// The expressions of `file` that spell out a secret, in order.
     pub fn secret_expressions(&self, file: FileId) -> Vec<Secret> {
-        let names = self.1.names.borrow();
-        scan(&self.get(file).text, &|name| names.contains(name))
+        let (source, names, attributes) = (self.get(file), self.1.names.borrow(), self.1.attributes.borrow());
+        let rules = Rules {
+            is_concealed: &|name| names.contains(name),
+            is_sensitive_attribute: &|type_name, name| {
+                attributes.as_ref().is_some_and(|rule| rule(type_name, name))
+            },
+            is_json: source.name.ends_with(".json"),
+        };
+        scan(&source.text, &rules)
     }
 
     /// The text that `span` covers, with secret literals masked.
