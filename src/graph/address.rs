@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use tfsh_stdlib::formats::quote;
-use tfsh_stdlib::{Str, Value};
+use tfsh_stdlib::{Str, Value, is_identifier};
 
 use crate::config::{Mode, Name};
 use crate::syntax::{Step, StepKind};
@@ -46,6 +46,20 @@ pub fn write_index(address: &mut String, key: &Value) {
         other => address.push_str(other.kind_name()),
     }
     address.push(']');
+}
+
+/// Appends the step to a collection's element: `.name`, `["key"]` or `[0]`.
+/// The keys of an object of objects are written as a map's are.
+pub fn write_member(address: &mut String, collection: &Value, position: usize) {
+    let Some(dict) = collection.as_dict() else { return write_index(address, &position.into()) };
+    let (key, values) = (&dict.keys()[position], dict.values());
+    let is_map = matches!(collection, Value::Map(_))
+        || [0, position, values.len() - 1].iter().all(|at| values[*at].as_dict().is_some());
+    if is_map || !is_identifier(key) {
+        write_index(address, &key.clone().into());
+    } else {
+        address.extend([".", key]);
+    }
 }
 
 /// Appends steps as they would be written.

@@ -257,7 +257,7 @@ impl Workspace {
     }
 
     /// Follows the steps after an installed module's name to an output or other declaration in it.
-    pub(crate) fn within_module<'s>(
+    fn within_module<'s>(
         &mut self,
         module: ModuleId,
         call: &Name,

@@ -15,7 +15,7 @@ use crate::eval::{Dialect, is_type_keyword};
 use crate::mock::ProviderBlock;
 use crate::syntax::{Diagnostic, Expr, Reference, references};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EdgeKind {
     Reference,
     Repetition(Meta),

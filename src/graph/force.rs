@@ -110,22 +110,21 @@ impl Workspace {
             };
         }
         let is_shown = |position: usize| position.min(frames.len() - 1 - position) < MAX_CYCLE_SHOWN / 2;
+        let mut detail = String::from("Each of these waits for the next, so none can come first:");
         let mut path = Vec::new();
-        let mut labels = Vec::new();
         for (position, frame) in frames.iter().enumerate() {
             if is_shown(position) {
-                path.push(self.nodes.address(frame.node));
-                let label = format!("{} waits for this", self.nodes.address(frame.node));
-                labels.extend(edge(frame).span.map(|span| (span, label)));
+                let (Edge { to, span, .. }, from) = (edge(frame), self.nodes.address(frame.node));
+                let place = span.map(|span| format!("  ({})", self.runtime.sources.locate(span)));
+                detail += &format!("\n  {from} -> {}{}", self.nodes.address(to), place.unwrap_or_default());
+                path.push(from);
             } else if is_shown(position - 1) {
                 path.push(format!("({} more)", frames.len() - MAX_CYCLE_SHOWN));
+                detail += "\n  ...";
             }
         }
-        path.push(self.nodes.address(frames[0].node));
-        let detail = "Each of these waits for the next, so none can come first.";
-        let mut error = Diagnostic::error(format!("Cycle: {}", path.join(" -> ")), detail);
-        error.span = labels.first().map(|(span, _)| *span);
-        error.labels = labels;
+        let mut error = Diagnostic::error(format!("Cycle: {}", path.join(", ")), detail);
+        error.span = frames.iter().find_map(|frame| edge(frame).span);
         error
     }
 }

@@ -9,6 +9,7 @@ mod compute;
 mod conditions;
 mod definitions;
 mod edges;
+mod feeds;
 mod focus;
 mod force;
 mod names;
@@ -25,8 +26,15 @@ mod tracing;
 mod values;
 mod workspace;
 
+pub(crate) use address::{Key, write_member};
 pub use definitions::Definition;
+pub(crate) use edges::EdgeKind;
+pub(crate) use feeds::Feed;
+pub(crate) use nodes::NodeId;
 pub use plan::{Plan, PlannedInstance};
+pub use repetition::Meta;
+pub(crate) use repetition::{Flaw, Instances, Refusal};
+pub(crate) use scope::Site;
 pub use workspace::{Settings, Workspace};
 
 use crate::syntax::Diagnostic;

@@ -168,7 +168,7 @@ impl Nodes {
     /// The node's address with no instance keys.
     pub fn address(&self, id: NodeId) -> String {
         let path = &self[self[id].module].path;
-        self[id].name.as_ref().map_or_else(|| path.to_string(), |name| qualified(path, name))
+        self[id].name.as_ref().map_or_else(|| format!("{path} (instances)"), |name| qualified(path, name))
     }
 
     pub fn cell(&self, id: NodeId) -> Option<&Cell> {

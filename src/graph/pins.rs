@@ -34,6 +34,11 @@ impl Pin {
 }
 
 impl Workspace {
+    /// Where a pin is evaluated for the node at `site`.
+    pub(super) fn home(&self, pin: &Pin, site: &Site) -> Site {
+        Site { instance: self.enclosing_instance(site, pin.home.module), ..pin.home.clone() }
+    }
+
     pub(super) fn apply_pins(
         &self,
         id: NodeId,
@@ -46,7 +51,7 @@ impl Workspace {
             matches!(self.nodes.declaration(id), Some(Declaration::Resource(_))) && !node.is_replaced();
         for pin in node.pins.iter().filter(|pin| pin.only == self.module_address(site.module, site.instance))
         {
-            let home = Site { instance: self.enclosing_instance(site, pin.home.module), ..pin.home.clone() };
+            let home = self.home(pin, site);
             let mut scope = self.at(&home);
             scope.own = node.name.as_ref().filter(|_| home.module == site.module).map(|name| (name, &*value));
             let Some(new) = scope.value(&pin.value, findings)? else { continue };

@@ -16,7 +16,7 @@ use crate::syntax::{Diagnostic, Expr};
 /// The least that one instance costs, in bytes.
 const INSTANCE_SIZE: u64 = 512;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meta {
     Count,
     ForEach,
@@ -36,7 +36,7 @@ pub enum Instances {
 /// Why Terraform refuses a value for `count` or `for_each`.
 #[derive(Clone, Debug)]
 pub enum Flaw {
-    Unknown(Cause),
+    Unknown,
     Sensitive,
     Ephemeral,
     Null,
@@ -89,10 +89,10 @@ impl Meta {
             _ => format!("Invalid {name} argument"),
         };
         let detail = match (self, flaw) {
-            (Meta::Count, Flaw::Unknown(_)) => {
+            (Meta::Count, Flaw::Unknown) => {
                 "The count is known only after apply, but the plan must list the instances.".to_owned()
             }
-            (Meta::ForEach, Flaw::Unknown(_)) => {
+            (Meta::ForEach, Flaw::Unknown) => {
                 "The keys are known only after apply, but the plan must list the instances.".to_owned()
             }
             (_, Flaw::Sensitive) => "The keys are sensitive, and would show in every address.".to_owned(),
@@ -143,7 +143,7 @@ impl Meta {
 }
 
 fn unknown(cause: Cause) -> Result<Instances, Flaw> {
-    if cause.is_only_offline() { Ok(Instances::Unlisted(cause)) } else { Err(Flaw::Unknown(cause)) }
+    if cause.is_only_offline() { Ok(Instances::Unlisted(cause)) } else { Err(Flaw::Unknown) }
 }
 
 fn judge_count(value: &Value) -> Result<Instances, Flaw> {

@@ -62,7 +62,7 @@ impl At<'_> {
     /// Evaluates an expression that no other instance shares. `None` after an error.
     pub fn value(&self, expr: &Expr, findings: &mut Findings) -> Result<Option<Value>, Abort> {
         let mut evaluator = self.evaluator();
-        let value = evaluator.try_evaluate(expr, self)?;
+        let value = evaluator.try_evaluate(self.workspace.effective(expr), self)?;
         findings.add_for(self.address(), evaluator.take_diagnostics());
         Ok(value)
     }

@@ -8,7 +8,7 @@ use std::cell::Cell as Counter;
 use tfsh_stdlib::{Cause, Event, Origin, Reason, Span, StepKind, Str, Value};
 
 use super::Workspace;
-use super::address::{qualified, write_index};
+use super::address::{qualified, write_member};
 use super::nodes::{Detail, NodeId, State};
 use super::scope::Site;
 use crate::config::{Declaration, Name};
@@ -113,12 +113,7 @@ fn adopt(value: &Value, owner: &Str, path: &mut String, step: Option<&(StepKind,
             let mut position = 0;
             value.map_elements(|item| {
                 let length = path.len();
-                match value.as_dict().map(|dict| &dict.keys()[position]) {
-                    Some(key) if item.as_dict().is_none() && tfsh_stdlib::is_identifier(key) => {
-                        path.extend([".", key]);
-                    }
-                    key => write_index(path, &key.map_or(position.into(), |key| key.clone().into())),
-                }
+                write_member(path, value, position);
                 position += 1;
                 let adopted = adopt(item, owner, path, step);
                 path.truncate(length);

@@ -40,7 +40,7 @@ impl Workspace {
             let mut evaluator = Evaluator::new(&self.runtime);
             for instance in &expansion.instances[group.first..][..group.instances.count()] {
                 site.key = instance.key.clone();
-                let given = evaluator.try_evaluate(&argument.value, &self.at(&site))?;
+                let given = evaluator.try_evaluate(self.effective(&argument.value), &self.at(&site))?;
                 let value = match (given, variable) {
                     (Some(given), Some(variable)) => pass(variable, given, argument.value.span)
                         .map_err(|error| evaluator.report(error))
@@ -134,7 +134,7 @@ impl Workspace {
         let mut evaluator = scope.evaluator();
         let mut value = None;
         if Checked::Output.run(&output.preconditions, &mut evaluator, &scope)? {
-            value = evaluator.try_evaluate(&output.value, &scope)?;
+            value = evaluator.try_evaluate(self.effective(&output.value), &scope)?;
         }
         let value =
             value.and_then(|value| publish(output, value, is_root).map_err(|e| evaluator.report(e)).ok());

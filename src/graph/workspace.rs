@@ -35,7 +35,7 @@ pub(crate) type Adviser = fn(&mut Workspace, &Refusal) -> Diagnostic;
 pub struct Workspace {
     pub(crate) runtime: Rc<Runtime>,
     pub(crate) nodes: Nodes,
-    pub(crate) adviser: Option<Adviser>,
+    adviser: Option<Adviser>,
     pub(super) settings: Settings,
     pub(super) configuration: Configuration,
     pub(super) mock: MockState,
@@ -45,6 +45,8 @@ pub struct Workspace {
     pub(super) stored: OnceCell<StoredTree>,
 
     pub(super) tracer: Tracer,
+    /// An expression that is being tried in the place of the one at this span.
+    pub(super) substitute: Option<(Span, Expr)>,
 
     /// The texts that were typed, as opposed to those of the configuration.
     entries: FxHashSet<FileId>,
@@ -54,7 +56,7 @@ pub struct Workspace {
     pub(super) pasted_providers: FxHashMap<Str, Str>,
     pub(super) order: u64,
 
-    warnings: Vec<Diagnostic>,
+    pub(super) warnings: Vec<Diagnostic>,
     pub(super) warned: FxHashSet<Diagnostic>,
 }
 
@@ -76,6 +78,7 @@ impl Workspace {
             stored: OnceCell::new(),
 
             tracer: Tracer::default(),
+            substitute: None,
             entries: FxHashSet::default(),
             focus: Focus::default(),
             last: None,
@@ -85,6 +88,10 @@ impl Workspace {
             warnings: Vec::new(),
             warned: FxHashSet::default(),
         })
+    }
+
+    pub(crate) fn advised_by(self, adviser: Adviser) -> Workspace {
+        Workspace { adviser: Some(adviser), ..self }
     }
 
     /// Reads the files again. The definitions stay, and after an error so does all the rest.
@@ -164,7 +171,8 @@ impl Workspace {
         }
         let scope = self.at(site);
         let is_ready = links.edges.iter().all(|edge| self.failure(edge.to).is_none());
-        (is_ready && Failure::of_links(&links).is_none()).then_some(())?;
+        (is_ready && Failure::of_links(&links).is_none() && site.instance < self.sites(site.module).len())
+            .then_some(())?;
         scope.evaluator().try_evaluate(expr, &scope).ok()?
     }
 

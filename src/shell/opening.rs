@@ -118,7 +118,7 @@ impl Session {
         let console = matches!(purpose, Purpose::Console { .. });
         let value_options = ValueOptions { console, show_sensitive: options.show_sensitive };
         Ok(Session {
-            workspace: Workspace::load(runtime.clone(), settings.clone())?,
+            workspace: Workspace::load(runtime.clone(), settings.clone())?.advised_by(crate::explain::advise),
             runtime,
             settings,
             options: Options {

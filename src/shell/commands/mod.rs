@@ -3,6 +3,7 @@
 mod definitions;
 mod doc;
 mod doc_type;
+mod explain;
 mod files;
 mod invocation;
 mod restore;
@@ -78,6 +79,22 @@ impl Command {
 
 /// In the order of `:help`.
 const BUILT_IN: &[(Command, Run)] = &[
+    (Command::on_expression("why", "Trace each unknown in a value to its origin"), explain::why),
+    (Command::on_expression("for_each", "List the instance keys, or say how to fix them"), explain::for_each),
+    (Command::on_expression("count", "The same for count"), explain::count),
+    (
+        Command::new(
+            "deps",
+            Argument::Address,
+            "A [B]",
+            "Show what waits for what, or whether A waits for B",
+        ),
+        explain::deps,
+    ),
+    (
+        Command::new("graph", Argument::Name, "[dot]", "Print the dependencies as Mermaid or DOT"),
+        explain::graph,
+    ),
     (Command::on_expression("steps", "Show a nested transform from the inside out"), steps::steps),
     (Command::on_expression("type", "Show a value's type"), values::show_type),
     (Command::on_expression("table", "Show a collection of objects as a table"), values::table),
