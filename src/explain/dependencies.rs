@@ -183,17 +183,19 @@ impl Report<'_> {
 
     /// The other end of an edge, what makes the edge, and where.
     fn line(&self, wire: &Wire, prefix: &str) -> [(Style, String); 3] {
-        let reference = wire.span.map(|span| snippet(self.sources, span)).unwrap_or_default();
+        let address = &self.vertex(wire.other).address;
+        let reference = wire.span.map(|span| snippet(self.sources, span)).filter(|text| text != address);
+        let reference = reference.map(|text| format!(" ({text})")).unwrap_or_default();
         let how = match wire.kind {
-            EdgeKind::Reference => format!("reference: {reference}"),
-            EdgeKind::Repetition(meta) => format!("{}: {reference}", meta.name()),
-            EdgeKind::DependsOn => format!("depends_on: {reference}"),
+            EdgeKind::Reference => format!("reference{reference}"),
+            EdgeKind::Repetition(meta) => format!("{}{reference}", meta.name()),
+            EdgeKind::DependsOn => format!("depends_on{reference}"),
             EdgeKind::Provider => "provider configuration".to_owned(),
             EdgeKind::Expansion | EdgeKind::Contents => "part of the module".to_owned(),
         };
         let place = wire.span.map(|span| self.sources.locate(span).to_string()).unwrap_or_default();
         [
-            (Style::Code, format!("{prefix}{}", self.vertex(wire.other).address)),
+            (Style::Code, format!("{prefix}{address}")),
             (Style::Plain, how),
             (Style::Faint, place),
         ]

@@ -148,7 +148,11 @@ fn candidates(loops: &[Loop], turns: &[Value], old: &OldKey) -> Vec<Candidate> {
                 Candidate::new(if is_position { &each.index_name } else { &each.key_name }.clone(), &keys);
             found.extend(key.map(|key| Candidate { key_of: Some(level), is_position, ..key }));
         }
-        add_members(each.each.value_name.to_string(), &values, MAX_DEPTH, &mut found);
+        // The members of what an inner loop goes over are that loop's elements.
+        let is_walked = |inner: &Loop| inner.each.collection.as_keyword() == Some(&each.each.value_name);
+        if !loops[level + 1..].iter().any(is_walked) {
+            add_members(each.each.value_name.to_string(), &values, MAX_DEPTH, &mut found);
+        }
     }
     found.iter_mut().enumerate().for_each(|(rank, candidate)| candidate.rank = rank);
     found.sort_by_cached_key(|found| {

@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use tfsh_stdlib::{Abort, Budget, Cause, Event, Origin, Reason, Step, Value};
+use tfsh_stdlib::{Abort, Budget, Cause, Event, Origin, Reason, Span, Step, Value};
 
-use super::text::without_keys;
+
 use crate::graph::write_member;
 
 /// Past this, origins are counted but their steps are not kept.
@@ -41,8 +41,8 @@ pub struct Trails {
     /// Whether to pass over what is only not known offline.
     only_after_apply: bool,
     seen: FxHashSet<usize>,
-    addresses: FxHashSet<String>,
-    positions: FxHashMap<(String, Discriminant<Reason>, u64), usize>,
+    addresses: FxHashSet<(String, Option<Span>)>,
+    positions: FxHashMap<(Option<Span>, Discriminant<Reason>, u64), usize>,
     deferrals: VecDeque<Cause>,
 }
 
@@ -119,13 +119,13 @@ impl Trails {
     }
 
     fn add(&mut self, origin: &Origin, steps: &[&Step], route: u64, end: &dyn Fn() -> End) {
-        if !self.addresses.insert(origin.address()) {
+        if !self.addresses.insert((origin.address(), origin.span)) {
             return;
         }
         if let Reason::DeferredByArgument { cause, .. } = &origin.reason {
             self.deferrals.push_back(cause.clone());
         }
-        let key = (without_keys(&origin.owner), discriminant(&origin.reason), route);
+        let key = (origin.span, discriminant(&origin.reason), route);
         if let Some(position) = self.positions.get(&key) {
             self.trails[*position].origins.push(origin.clone());
         } else if self.trails.len() < MAX_TRAILS {

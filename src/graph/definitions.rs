@@ -87,7 +87,7 @@ impl Workspace {
         {
             for mut warning in failure.errors.iter().cloned() {
                 warning.severity = Severity::Warning;
-                warning.detail.push_str(" The definition is kept, and works once there is.");
+                warning.detail.push_str(" The definition is kept, since that may be defined later.");
                 self.warn(warning);
             }
         } else if outcome.is_err() {
