@@ -11,6 +11,7 @@ UNTYPED = ["null", "null", "var.any", "var.untyped", "sensitive(var.any)", "sens
 
 # How often a hole is filled with a loop variable, an untyped value, the wrong type, or a rule with no holes.
 VARIABLE_RATE, UNTYPED_RATE, WRONG_TYPE_RATE, LEAF_RATE = 0.45, 0.02, 0.015, 0.35
+MIXTURE_RATE = 0.25
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def match_type(pattern: str, wanted: str) -> str | None:
     if "T" not in pattern:
         return "" if pattern == wanted else None
     match = re.fullmatch(re.escape(pattern).replace("T", "(.+)"), wanted)
-    return match[1] if match and VALUE_TYPE.fullmatch(wanted) else None
+    return match[1] if match and VALUE_TYPE.fullmatch(match[1]) else None
 
 
 class Generator:
@@ -52,6 +53,8 @@ class Generator:
         self.rules: dict[tuple[str, bool], list[tuple[str, str]]] = {}
 
     def expression(self) -> Expression:
+        if self.random.random() < MIXTURE_RATE:
+            return self.apply_rule("mixture", 4, {}, is_leaf=False)
         return self.apply_rule(self.any_type(), self.random.choice([1, 2, 2, 3, 3, 4]), {}, is_leaf=False)
 
     def any_type(self, depth: int = 2) -> str:
@@ -69,7 +72,9 @@ class Generator:
             if chance() < WRONG_TYPE_RATE:
                 wanted = self.any_type()
         # A container's plain rules are few, so it gets one more level.
-        is_leaf = depth < 0 if wanted[0] in "[{" else depth <= 0 or chance() < LEAF_RATE
+        is_leaf = depth < 0 if wanted[-1] in "]}" else depth <= 0 or chance() < LEAF_RATE
+        if wanted.startswith("~"):
+            is_leaf = depth < 0 or chance() < (0.2 if wanted[-1] in "]}o" else 0.8)
         return self.apply_rule(wanted, depth, variables, is_leaf)
 
     def rules_for(self, wanted: str, is_leaf: bool) -> list[tuple[str, str]]:
@@ -83,7 +88,7 @@ class Generator:
 
     def apply_rule(self, wanted: str, depth: int, variables: dict[str, str], is_leaf: bool) -> Expression:
         rule, bound = self.random.choice(self.rules_for(wanted, is_leaf))
-        t, u = bound or self.any_type(1), self.any_type(1)
+        t, u = bound or self.any_type(2 if wanted == "mixture" else 1), self.any_type(1)
         parts: list[Expression] = []
 
         def concrete(pattern: str) -> str:
