@@ -14,12 +14,12 @@ use crate::syntax::{Call, Diagnostic, Expr, ExprKind};
 
 pub(super) type Arguments = SmallVec<[Value; 3]>;
 
-/// The least dialect that has the function.
-fn dialect_of(function: &Function) -> Dialect {
+fn exists_in(dialect: Dialect, function: &Function) -> bool {
     match function.name {
-        "type" => Dialect::Console,
-        "unknown" => Dialect::Prompt,
-        _ => Dialect::Configuration,
+        "type" => dialect >= Dialect::Console,
+        "unknown" => dialect >= Dialect::Prompt,
+        "plantimestamp" => matches!(dialect, Dialect::Configuration | Dialect::Prompt),
+        _ => dialect >= Dialect::Configuration,
     }
 }
 
@@ -35,7 +35,7 @@ impl Walk<'_> {
         let provider = provider_of(&call.name);
         let is_required = provider.is_none_or(|provider| self.scope.requires_provider(provider));
         let Some(function) =
-            functions::find(&call.name).filter(|function| is_required && dialect >= dialect_of(function))
+            functions::find(&call.name).filter(|function| is_required && exists_in(dialect, function))
         else {
             return match provider {
                 Some(provider) if is_required && provider != "terraform" => self.provider_call(call, expr),
@@ -150,7 +150,14 @@ impl Walk<'_> {
             expanded_from: call.arguments.last().filter(is_generated).map(|_| call.arguments.len() - 1),
             has_secrets: self.state.frames.is_secret(),
         };
-        let result = if function.impure && self.scope.is_planning() {
+        let is_deferred = match function.name {
+            // Outside a plan, a configuration has no such time.
+            "plantimestamp" => {
+                !self.scope.is_planning() && self.scope.dialect(expr.span) == Dialect::Configuration
+            }
+            _ => function.impure && self.scope.is_planning(),
+        };
+        let result = if is_deferred {
             let deferred = Function { body: |_, _| Ok(Value::unknown(Type::String)), ..*function };
             deferred
                 .call(context, arguments)
@@ -231,7 +238,7 @@ impl Walk<'_> {
         let no_context = Expr { kind: ExprKind::Tuple(Vec::new()), span: expr.span };
         self.fail_at(title, call.name_span, &no_context, || {
             let error = because(format!("There is no function named {name}."));
-            let available = functions::all().filter(|function| dialect >= dialect_of(function));
+            let available = functions::all().filter(|function| exists_in(dialect, function));
             match (is_missing_provider, functions::find(name)) {
                 _ if dialect == Dialect::Constant => because("Only literal values can be used here."),
                 (Some(provider), _) => {

@@ -139,6 +139,13 @@ impl Walk<'_> {
             return Ok(Value::unknown_because(ty.without_optional(), cause).with_marks(marks));
         }
         match convert(&defaults.apply(&value), &ty) {
+            Ok(converted)
+                if !converted.is_wholly_known() && !converted.ty().conforms_to(&ty.without_optional()) =>
+            {
+                let message =
+                    "Terraform panics when a set with unknown elements becomes a list of another type";
+                self.failed_call(function, CallError::failed(message), call, expr)
+            }
             Ok(converted) => self.built(converted.with_marks(marks)),
             Err(error) => {
                 let is_secret = !marks.is_empty() || self.state.frames.is_secret();

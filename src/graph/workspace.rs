@@ -156,7 +156,9 @@ impl Workspace {
     /// The site of the scope, for an expression that was typed.
     pub(crate) fn entry_site(&mut self, expr: &Expr) -> Result<Site, Errors> {
         self.note_entry(expr.span);
-        Ok(Site { last: self.last.clone(), is_planning: false, ..self.focus_site()? })
+        let site = self.focus_site()?;
+        // Only `console -plan` leaves a typed `timestamp()` unknown, as Terraform's does.
+        Ok(Site { last: self.last.clone(), is_planning: site.is_planning && self.settings.console, ..site })
     }
 
     pub(crate) fn evaluate_at(&mut self, site: &Site, expr: &Expr) -> Result<Value, Errors> {

@@ -125,7 +125,7 @@ pub(crate) fn collect(kind: &Type, keys: Option<&Keys>, mut items: Vec<Value>) -
     for item in &mut items {
         if item.is_untyped() {
             *item = Target::Inferred.convert(item, &element).ok()?;
-        } else if !item.has_type(&element) {
+        } else if !item.has_type(&element) && !item.is_open() {
             return None;
         }
     }

@@ -83,8 +83,10 @@ fn sequence_like(model: &Value, items: Vec<Value>) -> Value {
 
 /// A list or set of the type `ty`, whose dynamic parts the items fill in.
 fn collection_of(ty: Type, items: Vec<Value>) -> Result<Value, CallError> {
+    // Conversion may have left an item with unknown parts at another type.
+    let needs_check = ty.has_dynamic() || !items.iter().all(Value::is_wholly_known);
     match ty {
-        _ if ty.has_dynamic() => collect(&ty, None, items)
+        Type::List(_) | Type::Set(_) if needs_check => collect(&ty, None, items)
             .ok_or_else(|| CallError::failed("the elements of the result have no common type")),
         Type::Set(_) => Ok(Value::set_of_type(ty, items)),
         _ => Ok(Value::sequence(ty, items)),
