@@ -18,13 +18,14 @@ pub fn read_text(host: &dyn Host, path: &Path, what: &str) -> Result<String, Dia
     Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
 }
 
-/// The text of the file called `name`, without its byte order mark. Line endings are kept.
+/// The text of the file called `name`, without its byte order mark. LF and CRLF are kept.
 ///
 /// # Errors
 /// If the bytes are not text.
 pub fn decode_text(bytes: &[u8], name: &str) -> Result<String, Diagnostic> {
     let mut text = String::new();
     match decode(&mut UTF_8.new_decoder(), bytes, true, &mut text) {
+        (_, true) if !text.contains('\n') && text.contains('\r') => Ok(text.replace('\r', "\n")),
         (_, true) => Ok(text),
         (_, false) => Err(not_text(name, text.matches('\n').count() + 1)),
     }
@@ -123,6 +124,13 @@ impl<'a> Lines<'a> {
             text.pop();
         }
         text.push('\n');
+        // A comment would swallow the lines after it unnoticed.
+        if valid && self.decoder.is_none() && text[start..].contains('\r') && self.number == 1 {
+            let detail = format!("The lines of {} end in a carriage return alone.", self.name);
+            return Err(
+                Diagnostic::error("Invalid character", detail).hint("Save it with LF or CRLF line endings.")
+            );
+        }
         if valid { Ok(true) } else { Err(not_text(self.name, self.number)) }
     }
 

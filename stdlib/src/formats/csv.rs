@@ -34,10 +34,26 @@ pub fn read(text: &str, budget: &Budget) -> Result<Document, DecodeError> {
         rows.push(row);
     }
     let marked = names.first().filter(|name| name.starts_with(BYTE_ORDER_MARK));
+    let marked = marked.map(|name| Oddity::MarkedColumn { name: name.clone() });
     Ok(Document {
-        oddities: marked.map(|name| Oddity::MarkedColumn { name: name.clone() }).into_iter().collect(),
+        oddities: marked.into_iter().chain(foreign_header(&names)).collect(),
         value: Value::list(ObjectType::new(keys, vec![Type::String; names.len()]).into(), rows),
     })
+}
+
+fn foreign_header(names: &[Str]) -> Option<Oddity> {
+    let sign = match names {
+        _ if names.iter().any(|name| name.contains('\r')) => {
+            "lines end in CR alone, so the rows joined the header"
+        }
+        [only] if only.contains(';') => "columns are separated by semicolons, so they were read as one",
+        [only] if only.contains('\t') => "columns are separated by tabs, so they were read as one",
+        _ if names.iter().any(|name| name.trim() != name.as_str()) => {
+            "a space became part of a column's name"
+        }
+        _ => return None,
+    };
+    Some(Oddity::ForeignHeader { sign })
 }
 
 struct Reader<'a> {

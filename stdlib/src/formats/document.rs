@@ -25,6 +25,8 @@ pub enum Oddity {
     IgnoredTail { line: usize },
     /// A byte order mark became part of the name of the first CSV column.
     MarkedColumn { name: Str },
+    /// A CSV header was written by other rules than those it is read by. `sign` says what shows that.
+    ForeignHeader { sign: &'static str },
 }
 
 /// Why a text could not be decoded.

@@ -44,6 +44,10 @@ impl Oddity {
                 "Byte order mark in a CSV column's name",
                 r#"Save the file as UTF-8 without a BOM, or decode trimprefix(text, "\ufeff")."#,
             ),
+            Oddity::ForeignHeader { .. } => (
+                "CSV header is misread",
+                "Save the file with a comma alone between the columns, and LF or CRLF after each line.",
+            ),
             Oddity::UncomposedKey { .. } => return None,
         })
     }
@@ -54,7 +58,7 @@ impl Oddity {
             | Oddity::BooleanKey { line, .. }
             | Oddity::UncomposedKey { line }
             | Oddity::IgnoredTail { line } => *line,
-            Oddity::MarkedColumn { .. } => 1,
+            Oddity::MarkedColumn { .. } | Oddity::ForeignHeader { .. } => 1,
         }
     }
 
@@ -82,6 +86,7 @@ impl Oddity {
             Oddity::IgnoredTail { line } => {
                 format!("The value is complete on line {line} of {source}, and the rest is not read.")
             }
+            Oddity::ForeignHeader { sign } => format!("In {source}, {sign}."),
             Oddity::MarkedColumn { name } => format!(
                 "The first column is named {}, because {source} starts with a byte order mark (BOM).",
                 quote::hcl(name)
