@@ -25,5 +25,6 @@ pub use describe::{describe, nearest};
 pub use evaluator::{Evaluator, evaluate_constant};
 pub use runtime::Runtime;
 pub use scope::{Dialect, Resolved, Scope, is_type_keyword};
+pub use special_forms::hidden_type_warning;
 pub use trace::Traced;
 pub use type_constraint::type_constraint;

@@ -5,9 +5,9 @@ use tfsh_stdlib::{
 };
 
 use super::report::because;
-use super::type_constraint;
 use super::walk::{Evaluated, Walk, placeholder};
-use crate::syntax::{Call, Expr, ExprKind};
+use super::{Dialect, type_constraint};
+use crate::syntax::{Call, Diagnostic, Expr, ExprKind};
 
 impl Walk<'_> {
     /// `None` for an ordinary function.
@@ -20,9 +20,9 @@ impl Walk<'_> {
     ) -> Result<Option<Value>, Abort> {
         match function.name {
             "try" | "can" => self.attempt(function, call, expr),
-            "type" => {
-                Ok(self.arguments(Some(function), call, expr)?.map_or_else(|it| it, |it| type_value(&it[0])))
-            }
+            "type" => Ok(self
+                .arguments(Some(function), call, expr)?
+                .map_or_else(|it| it, |it| self.type_value(&it[0], expr))),
             "unknown" => Ok(self.mock_unknown(function, call, expr)),
             "convert" => self.convert_call(function, call, expr),
             "templatestring" if call.arguments.len() == 2 && !is_direct_reference(&call.arguments[0]) => {
@@ -32,6 +32,19 @@ impl Walk<'_> {
             _ => return Ok(None),
         }
         .map(Some)
+    }
+
+    /// A null of the type, marked so that the type is printed in its place.
+    fn type_value(&mut self, of: &Value, expr: &Expr) -> Value {
+        if of.marks().is_type() {
+            return Value::from("type").with_marks(Marks::TYPE);
+        }
+        // Terraform's console gives away the keys of a secret, and only its stand-in must do the same.
+        let ty = if self.scope.dialect(expr.span) == Dialect::Prompt { of.public_type() } else { of.ty() };
+        if ty != of.ty() {
+            self.state.report.add(hidden_type_warning().at(expr.span));
+        }
+        Value::Null(ty).with_marks(Marks::TYPE)
     }
 
     /// `try` and `can`.
@@ -161,10 +174,10 @@ impl Walk<'_> {
     }
 }
 
-/// A null of the type, marked so that the type is printed in its place.
-fn type_value(of: &Value) -> Value {
-    let carrier = if of.marks().is_type() { "type".into() } else { Value::Null(of.ty()) };
-    carrier.with_marks(Marks::TYPE)
+/// For a type that [`Value::public_type`] has changed.
+pub fn hidden_type_warning() -> Diagnostic {
+    let detail = "A sensitive object or tuple is shown as dynamic, since its keys may be secret.";
+    Diagnostic::warning("Part of the type is hidden", detail).hint("To see it, use nonsensitive() first.")
 }
 
 /// Whether this came straight from `type`, and is not a value computed from its result.

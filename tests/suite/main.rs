@@ -12,3 +12,6 @@ mod syntax;
 #[cfg(unix)]
 mod prompt;
 mod properties;
+mod samples;
+mod saved_files;
+mod secrets;

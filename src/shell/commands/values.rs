@@ -1,6 +1,7 @@
 //! Other views of one value.
 
 use super::Invocation;
+use crate::eval::hidden_type_warning;
 use crate::render::{write_table, write_type};
 use crate::shell::{Errors, Screen, Session};
 use crate::syntax::Diagnostic;
@@ -17,7 +18,7 @@ pub(super) fn show_type(
         sink.plain("\n");
     });
     if shown != value.ty() {
-        screen.notice("A sensitive object or tuple is shown as dynamic, since its keys may be secret.");
+        session.report(&[hidden_type_warning().at(invocation.span)], screen);
     }
     Ok(())
 }
