@@ -15,5 +15,6 @@ mod setup;
 pub(crate) mod transcript;
 mod tutor;
 
+pub use course::Course;
 pub use learn::{LearnArguments, learn};
 pub use runner::{TestArguments, test};

@@ -73,15 +73,12 @@ pub fn matches(expected: &[&str], actual: &[String]) -> bool {
     head == first && tail == last
 }
 
-/// A fenced block of entries and what each printed. `options` follow the fence word.
-pub fn write(options: &str, exchanges: &[(String, &str)]) -> String {
+/// A fenced block of entries and the lines under each. `options` follow the fence word.
+pub fn write(options: &str, exchanges: &[(String, Vec<String>)]) -> String {
     let mut body = String::new();
     for (entry, printed) in exchanges {
         body.extend([PROMPT, entry.trim_end_matches(['\r', '\n']), "\n"]);
-        // The history ends output that it has cut with a wildcard, which must stay one.
-        let cut = printed.strip_suffix("...\n").filter(|kept| kept.is_empty() || kept.ends_with('\n'));
-        body.extend(output_lines(cut.unwrap_or(printed)).into_iter().map(|line| line + "\n"));
-        body.extend(cut.map(|_| "...\n"));
+        body.extend(printed.iter().flat_map(|line| [line, "\n"]));
     }
     // An entry's heredoc may hold a fence of its own.
     let backticks =

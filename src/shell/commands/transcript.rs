@@ -1,14 +1,17 @@
 //! `:transcript`: the session so far, as a block that `tfsh test` runs.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use clap::ValueEnum;
+use rustc_hash::FxHashSet;
 use tfsh_stdlib::Span;
 
 use super::Invocation;
 use crate::config::{Assignment, Declaration, Name};
-use crate::lessons::transcript;
+use crate::lessons::transcript::{self, WILDCARD};
 use crate::render::Format;
+use crate::shell::session::PROMPT;
 use crate::shell::{Errors, Options, Screen, Session};
 
 /// Commands that would write files or open an editor when the transcript is run.
@@ -21,8 +24,13 @@ pub(super) fn save(
 ) -> Result<(), Errors> {
     let sources = session.sources();
     let shown = |file| sources.shown(Span { file, start: 0, end: sources.get(file).text.len() as u32 });
-    let mut exchanges: Vec<_> =
-        session.history().iter().map(|exchange| (shown(exchange.entry), exchange.printed.as_str())).collect();
+    let names = session.history().iter().map(|exchange| sources.get(exchange.entry).name.clone());
+    let scripts: FxHashSet<_> = names.filter(|name| **name != *PROMPT).collect();
+    let mut exchanges: Vec<_> = session
+        .history()
+        .iter()
+        .map(|exchange| (shown(exchange.entry), repeatable(&exchange.printed, &scripts)))
+        .collect();
     exchanges.retain(|(entry, _)| Invocation::split(entry).is_none_or(|(name, _)| !LEFT_OUT.contains(&name)));
     let path = session.host().working_directory().join(invocation.path(session));
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
@@ -30,6 +38,29 @@ pub(super) fn save(
     invocation.write_file(session, &transcript::write(&options, &exchanges))?;
     screen.notice(&format!("Saved. tfsh test {} runs it again.", invocation.argument));
     Ok(())
+}
+
+/// The lines of `printed`, with a wildcard for what a test would print otherwise: the notice of a reload,
+/// the end of a cut value, and places in the `scripts` that the entries came from.
+fn repeatable(printed: &str, scripts: &FxHashSet<Rc<str>>) -> Vec<String> {
+    let mut lines = transcript::output_lines(printed);
+    if printed.lines().last().is_some_and(|last| last.starts_with(WILDCARD)) {
+        // The line before the cut may be incomplete.
+        lines.truncate(lines.len().saturating_sub(2));
+        lines.push(WILDCARD.to_owned());
+    }
+    let mut is_in_excerpt = false;
+    for line in &mut lines {
+        let has_gutter =
+            line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with(['|', '=']);
+        is_in_excerpt =
+            (is_in_excerpt && has_gutter) || scripts.iter().any(|name| line.contains(&format!("{name}:")));
+        if is_in_excerpt || line.starts_with("Reloaded ") {
+            WILDCARD.clone_into(line);
+        }
+    }
+    lines.dedup_by(|a, b| a == b && a == WILDCARD);
+    lines
 }
 
 /// The options that start a like session from `folder`.
