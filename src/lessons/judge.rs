@@ -46,7 +46,7 @@ impl Judge<'_> {
         for data in [DataSet::Shown, DataSet::Hidden] {
             let wanted = self.wanted(data)?;
             let mut workspace = self.workspace()?;
-            counted.iter().for_each(|definition| self.replay(&mut workspace, definition));
+            self.replay_all(&mut workspace, counted.clone());
             let value = self.result(&mut workspace, data, answer.expression.as_ref());
             self.runtime.budget.poll().map_err(Diagnostic::from)?;
             match value.map(|value| differences(&value, &wanted, self.exercise.strictness)) {
@@ -136,16 +136,23 @@ impl Judge<'_> {
         Ok(made.iter().filter(|made| made.scope.is_empty()).filter(counts).collect())
     }
 
-    /// A definition that no longer works is left out, and matters only if the answer refers to it.
-    fn replay(&self, workspace: &mut Workspace, definition: &Definition) {
-        let (sources, Some(span)) = (&self.runtime.sources, definition.span) else { return };
+    /// One definition may need a later one, through a block. One that never works is left out, and
+    /// matters only if the answer refers to it.
+    fn replay_all(&self, workspace: &mut Workspace, mut waiting: Vec<&Definition>) {
+        let mut before = usize::MAX;
+        while waiting.len() < before {
+            before = waiting.len();
+            waiting.retain(|definition| self.replay(workspace, definition).is_err());
+        }
+    }
+
+    fn replay(&self, workspace: &mut Workspace, definition: &Definition) -> Result<(), Errors> {
+        let (sources, Some(span)) = (&self.runtime.sources, definition.span) else { return Ok(()) };
         if let Some(last) = &definition.last {
             workspace.set_last(last.clone());
         }
         let place = sources.locate(span);
         let file = sources.add_excerpt(place.name, sources.snippet(span) + "\n", place.line);
-        if let Ok(entry) = parse_entry(sources, file) {
-            define(workspace, entry).ok();
-        }
+        define(workspace, parse_entry(sources, file)?)
     }
 }

@@ -90,9 +90,11 @@ impl<'a> Reader<'a> {
     fn no_value(&self, next: Option<u8>) -> Diagnostic {
         const EXPECTED: &str = "Expected an object, an array, a string, a number, true, false or null.";
         const INVALID: &str = "Invalid start of value";
+        const CUT_SHORT: &str = "The file ends before the JSON does.";
         let rest = &self.text[self.position..];
         match next {
-            None => self.error("Missing value", "The file ends before the JSON does."),
+            None if self.text.trim_start().starts_with('{') => self.error("Unclosed object", CUT_SHORT),
+            None => self.error("Missing value", CUT_SHORT),
             Some(b'}') => self.error("Missing JSON value", EXPECTED),
             Some(b']') => self.error("Missing array element value", EXPECTED),
             Some(b'/' | b'#') => self.error(INVALID, "JSON has no comments."),
