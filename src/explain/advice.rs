@@ -128,11 +128,18 @@ fn for_unknown(trial: &mut Trial, value: &Value, trails: &Trails) -> Vec<String>
             let fix = trial.holder(key).and_then(|draft| find_key(trial, &draft, key));
             key_hints(trial, fix, trails, key)
         }
-        Some((StepKind::UnknownCondition, condition)) => vec![format!(
-            "{} decides which instances exist.\nTest something that is known before apply: a bool variable,\n\
-             or whether an object around the value is null.",
-            snippet(&sources, condition)
-        )],
+        Some((StepKind::UnknownCondition, _)) => {
+            let instead = match trails.trails[0].origins[0].reason {
+                Reason::DeferredByArgument { .. } | Reason::DeferredByDependency { .. } => {
+                    "such as the input that the data source is built from"
+                }
+                _ => "such as a bool variable, or whether an object around the value is null",
+            };
+            let hint = format!(
+                "The condition decides which instances exist. Test something known before apply,\n{instead}."
+            );
+            vec![hint + &at_the_origin(trails)]
+        }
         Some((StepKind::WideningCall(name), call)) if let Some(hint) = without_call(trial, name, call) => {
             vec![hint]
         }
@@ -142,25 +149,35 @@ fn for_unknown(trial: &mut Trial, value: &Value, trails: &Trails) -> Vec<String>
             let fix = sets.take(SETS_TRIED).find_map(|(draft, text)| key_for_text(trial, draft, &text));
             key_hints(trial, fix, trails, trial.refusal.expr.span)
         }
-        _ => vec![at_the_origin(trails, is_count)],
+        _ => {
+            let hint = match is_count {
+                true => "Count something that is known before apply, such as the input that it is made from.",
+                false => {
+                    "Go over keys that are known before apply, and look the unknown values up by each.key."
+                }
+            };
+            vec![hint.to_owned() + &at_the_origin(trails)]
+        }
     }
 }
 
-/// For an unknown that was whole from the start.
-fn at_the_origin(trails: &Trails, is_count: bool) -> String {
-    let origin = trails.trails.first().map(|trail| &trail.origins[0]);
-    let instead = match is_count {
-        true => "Count something that is known before apply, such as the input that it is made from.",
-        false => "Go over keys that are known before apply, and look the unknown values up by each.key.",
-    };
-    match origin.map(|origin| (&origin.reason, &origin.owner)) {
-        Some((Reason::Computed, owner)) => {
-            format!("{instead}\nOr apply in two steps, first with -target='{owner}'.")
+/// A further line, where something can be done about the origin itself.
+fn at_the_origin(trails: &Trails) -> String {
+    let Some(origin) = trails.trails.first().map(|trail| &trail.origins[0]) else { return String::new() };
+    match &origin.reason {
+        Reason::Computed
+            if trails
+                .trails
+                .iter()
+                .flat_map(|trail| &trail.origins)
+                .all(|other| other.owner == origin.owner) =>
+        {
+            format!("\nOr apply in two steps, first with -target='{}'.", origin.owner)
         }
-        Some((Reason::DeferredByDependency { resource }, _)) => {
-            format!("{instead}\nOr let the plan read the data source: remove its link to {resource}.")
+        Reason::DeferredByDependency { resource } => {
+            format!("\nOr let the plan read the data source: remove its link to {resource}.")
         }
-        _ => instead.to_owned(),
+        _ => String::new(),
     }
 }
 

@@ -194,10 +194,6 @@ impl Report<'_> {
             EdgeKind::Expansion | EdgeKind::Contents => "part of the module".to_owned(),
         };
         let place = wire.span.map(|span| self.sources.locate(span).to_string()).unwrap_or_default();
-        [
-            (Style::Code, format!("{prefix}{address}")),
-            (Style::Plain, how),
-            (Style::Faint, place),
-        ]
+        [(Style::Code, format!("{prefix}{address}")), (Style::Plain, how), (Style::Faint, place)]
     }
 }

@@ -7,7 +7,6 @@ use std::mem::{Discriminant, discriminant};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tfsh_stdlib::{Abort, Budget, Cause, Event, Origin, Reason, Span, Step, Value};
 
-
 use crate::graph::write_member;
 
 /// Past this, origins are counted but their steps are not kept.

@@ -58,8 +58,8 @@ impl Checked {
                 return Ok(());
             }
         };
-        let message = message(rule, holds, evaluator, scope)?;
-        if !holds {
+        let message = self.message(rule, holds, evaluator, scope)?;
+        if let Some(message) = message.filter(|_| !holds) {
             evaluator.report(self.failure(message, span));
         }
         Ok(())
@@ -82,32 +82,38 @@ impl Checked {
             Checked::Assertion => Diagnostic::warning("Check block assertion failed", message).at(condition),
         }
     }
-}
 
-/// Terraform refuses a broken message even when its condition holds.
-fn message(
-    rule: &Condition,
-    holds: bool,
-    evaluator: &mut Evaluator,
-    scope: &dyn Scope,
-) -> Result<String, Abort> {
-    let (span, value) = (rule.error_message.span, evaluator.evaluate(&rule.error_message, scope)?);
-    match convert(&value, &Type::String) {
-        Ok(Value::String(text)) => return Ok(text.trim().to_owned()),
-        Ok(Value::Unknown(_)) => {}
-        Ok(hidden) if !hidden.is_null() => {
-            if !holds {
+    /// Terraform refuses a broken message even when its condition holds. It is stricter with a variable's.
+    fn message(
+        self,
+        rule: &Condition,
+        holds: bool,
+        evaluator: &mut Evaluator,
+        scope: &dyn Scope,
+    ) -> Result<Option<String>, Abort> {
+        let Some(value) = evaluator.try_evaluate(&rule.error_message, scope)? else { return Ok(None) };
+        let (span, is_strict) = (rule.error_message.span, matches!(self, Checked::Variable(_)));
+        match convert(&value, &Type::String) {
+            Ok(Value::String(text)) => return Ok(Some(text.trim().to_owned())),
+            Ok(Value::Unknown(unknown)) if holds || !is_strict || unknown.cause().is_only_offline() => {}
+            Ok(Value::Marked(hidden)) if !hidden.value().is_null() => {
                 let kind = if hidden.marks().is_sensitive() { "sensitive" } else { "ephemeral" };
-                let title = format!("Error message refers to {kind} values");
-                evaluator.report(Diagnostic::warning(title, "So the message is not shown.").at(span));
+                let report = if is_strict { Diagnostic::error } else { Diagnostic::warning };
+                if !holds {
+                    evaluator.report(
+                        report(format!("Error message refers to {kind} values"), "So it is not shown.")
+                            .at(span),
+                    );
+                }
+            }
+            _ => {
+                let detail = format!("An error message is a known string, and this is {}.", describe(&value));
+                evaluator.report(Diagnostic::error("Invalid error message", detail).at(span));
+                return Ok(None);
             }
         }
-        _ => {
-            let detail = format!("An error message is a string, and this is {}.", describe(&value));
-            evaluator.report(Diagnostic::error("Invalid error message", detail).at(span));
-        }
+        Ok(Some("The condition is false, and its message cannot be shown.".to_owned()))
     }
-    Ok("The condition is false, and its message cannot be shown.".to_owned())
 }
 
 impl Workspace {

@@ -190,7 +190,7 @@ impl Linker<'_> {
             .provisioning
             .iter()
             .for_each(|expr| self.expr(expr, Context { own: Some(name), ..with_self }));
-        self.depends_on(&resource.depends_on, here);
+        self.depends_on(&resource.depends_on, Context { own: Some(name), ..here });
         if let Some((module, provider)) = self.workspace.find_provider(here.module, &resource.provider) {
             self.edge(module, &provider, EdgeKind::Provider, None);
         }

@@ -23,6 +23,7 @@ mod resources;
 mod scope;
 mod stored;
 mod tracing;
+mod vacant;
 mod values;
 mod workspace;
 

@@ -8,7 +8,7 @@ use tfsh_stdlib::{Abort, Cause, Str, Value};
 use super::Workspace;
 use super::address::qualified;
 use super::nodes::{Detail, ModuleId, NodeId};
-use super::repetition::Instances;
+use super::repetition::{Instances, UNLISTED};
 use crate::config::{Declaration, Name, Resource};
 use crate::mock::Action;
 use crate::syntax::Diagnostic;
@@ -52,6 +52,11 @@ impl Workspace {
         self.take_warnings();
         let mut seen = FxHashSet::default();
         plan.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        // One data source often stands in the way of many blocks, and one mock block settles them all.
+        let mut given = FxHashSet::default();
+        for warning in plan.diagnostics.iter_mut().filter(|diagnostic| diagnostic.title == UNLISTED) {
+            warning.hints.retain(|hint| given.insert(hint.clone()));
+        }
         plan
     }
 
@@ -88,6 +93,7 @@ impl Workspace {
             self.force(id)?;
             found.extend(self.nodes.cell(id).into_iter().flat_map(|cell| cell.warnings.iter().cloned()));
             failures.extend(self.failure(id).filter(|failure| seen.insert(Rc::as_ptr(failure))).cloned());
+            found.append(&mut self.check_vacant(id)?);
             self.list(id, plan, &mut found);
         }
         for failure in failures {
@@ -120,7 +126,12 @@ impl Workspace {
                             resource: Rc::clone(resource),
                             key: key.value(),
                             value: listed.instances.part(whole, position)?.clone(),
-                            action: listed.actions[position],
+                            // A check reads its data source again during apply.
+                            action: if resource.check.is_some() {
+                                Action::Read
+                            } else {
+                                listed.actions[position]
+                            },
                         })
                     });
                     plan.instances.extend(planned);

@@ -13,6 +13,8 @@ use crate::eval::describe;
 use crate::mock::MockState;
 use crate::syntax::{Diagnostic, Expr};
 
+pub const UNLISTED: &str = "Instances cannot be listed offline";
+
 /// The least that one instance costs, in bytes.
 const INSTANCE_SIZE: u64 = 512;
 
@@ -128,7 +130,7 @@ impl Meta {
         }
         let (name, addresses) = (self.name(), addresses.join(", "));
         let detail = format!("{name} depends on what only Terraform's own plan would know: {addresses}.");
-        let mut warning = Diagnostic::warning("Instances cannot be listed offline", detail).at(span);
+        let mut warning = Diagnostic::warning(UNLISTED, detail).at(span);
         let is_variable = |reason: &_| matches!(reason, Reason::VariableWithoutValue);
         let (variables, others): (Vec<_>, _) =
             origins.into_iter().partition(|found| is_variable(&found.reason));

@@ -108,10 +108,12 @@ impl Workspace {
             return Ok(());
         }
         let given = defined.or_else(|| match node.module {
-            ModuleId::ROOT => self.configuration.inputs.span(&variable.name),
+            ModuleId::ROOT => {
+                self.configuration.inputs.span(&variable.name).filter(|_| variable.marks.is_empty())
+            }
             module => Some(self.argument(module, &variable.name)?.value.span),
         });
-        let span = given.filter(|_| variable.marks.is_empty()).unwrap_or(variable.span);
+        let span = given.unwrap_or(variable.span);
         let mut scope = self.at(site);
         scope.own = node.name.as_ref().map(|name| (name, &*value));
         let mut evaluator = scope.evaluator();
