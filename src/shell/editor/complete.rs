@@ -6,9 +6,8 @@ use tfsh_stdlib::{Value, functions, is_identifier};
 
 use super::cursor::Cursor;
 use super::highlight::CONSTANTS;
-use super::members::{members, value_at};
+use super::members::{members, mode_of, value_at};
 use super::paths;
-use crate::config::Mode;
 use crate::shell::{Argument, Invocation, Session};
 use crate::syntax::{Token, TokenKind};
 
@@ -66,12 +65,11 @@ fn command(session: &mut Session, before: &str, after: &str, name: &str, rest: &
             matching(before, typed, paths::names_in(session, folder, typed, |name, _| name.into()))
         }
         Some(Argument::Name) => {
-            let (lead, mode) =
-                if argument.starts_with("data.") { ("data.", Mode::Data) } else { ("", Mode::Managed) };
-            let types =
-                session.workspace().mock().type_names(mode).into_iter().map(|name| format!("{lead}{name}"));
-            let names = functions::all().map(|function| function.name.to_owned()).chain(types);
-            matching(before, argument, names.map(|name| pair(name.clone(), name)))
+            let (mode, typed) = mode_of(argument);
+            let types = session.workspace().mock().type_names(mode);
+            let functions = functions::all().filter(|_| typed == argument).map(|function| function.name);
+            let names = functions.chain(types).filter(|name| name.starts_with(typed));
+            matching(before, typed, names.map(|name| pair(name, name)))
         }
         _ => Completion::default(),
     }

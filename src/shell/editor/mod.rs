@@ -84,12 +84,10 @@ fn converse(session: &mut Session, screen: &mut Screen) -> rustyline::Result<()>
         };
         editor.add_history_entry(text.as_str())?;
         let mut session = session.borrow_mut();
-        let earlier = session.history().len();
         if session.run_text(&text, screen) == Outcome::Exit {
             return Ok(());
         }
-        let entries = session.history().get(earlier..).unwrap_or_default();
-        if entries.iter().all(|exchange| session.sources().secrets(exchange.entry).is_empty()) {
+        if session.sources().secrets(session.sources().add("<history>", text.as_str())).is_empty() {
             saved.borrow_mut().add(&text, screen);
         }
         draft.borrow_mut().remember(text);

@@ -9,9 +9,11 @@ locals {
     "data eng" = { members = [] }
   }
   users  = [{ name = "ana", roles = [{ scope = "all" }] }]
+  slow   = { for a in range(999) : a => [for b in range(999) : [for c in range(999) : c if a + b + c < 0]] }
   secret = sensitive({ hunter2 = 1 })
 }
 resource "terraform_data" "job" {}
+resource "aws_vpc" "broken" { count = length(terraform_data.job.id) }
 "#;
 
 #[test]
@@ -37,6 +39,8 @@ fn tab_completes_from_the_actual_values() {
         (":load ma\t", ":load main.tf"),
         (":doc cidrh\t", ":doc cidrhost"),
         (":doc aws_s3_bucket_pol\t", ":doc aws_s3_bucket_policy"),
+        ("aws_vpc.broken[0].cidr\t", "aws_vpc.broken[0].cidr_block"),
+        ("local.slow.\t!", "local.slow.!"),
         ("local.secret.\t!", "local.secret.!"),
         ("local.secret[\"\t!", "local.secret[\"!"),
         ("[for s in [local.secret] : s.\t!", "[for s in [local.secret] : s.!"),

@@ -3,6 +3,7 @@
 mod completion;
 mod editing;
 mod history;
+mod picture;
 mod terminal;
 
 use std::process::Command;
