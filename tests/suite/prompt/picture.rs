@@ -7,16 +7,17 @@ use vt100::{Cell, Color, Screen};
 
 use super::Folder;
 
-const CONFIGURATION: &str = r#"resource "google_service_account" "admin" {
-  for_each   = toset(["ana", "bo"])
-  account_id = "admin-${each.key}"
+const CONFIGURATION: &str = r#"resource "aws_iam_role" "deploy" {
+  name               = "deploy"
+  assume_role_policy = "{}"
 }
 
 locals {
-  members = [for account in google_service_account.admin : "user:${account.unique_id}"]
+  principals = ["arn:aws:iam::123456789012:root", aws_iam_role.deploy.arn]
+  grants     = [for arn in local.principals : "${arn}/read"]
 }
 "#;
-const ENTRIES: &[&str] = &["{ for member in local.members : member => \"admin\" }", ":why _"];
+const ENTRIES: &[&str] = &["local.grants", "{ for grant in local.grants : grant => true }", ":why _"];
 
 const CELL_WIDTH: f32 = 8.4;
 const LINE_HEIGHT: usize = 19;
