@@ -95,10 +95,9 @@ impl Walk<'_> {
     }
 
     fn compound(&mut self, expr: &Expr) -> Evaluated {
-        if self.state.trace.is_some() {
-            return self.traced(expr);
-        }
-        self.dispatch(expr)
+        let value = if self.state.trace.is_some() { self.traced(expr) } else { self.dispatch(expr) }?;
+        self.runtime.budget.step(&value)?;
+        Ok(value)
     }
 
     pub fn dispatch(&mut self, expr: &Expr) -> Evaluated {

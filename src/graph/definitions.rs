@@ -219,8 +219,11 @@ impl Workspace {
         let Reference { root, steps } = target;
         self.note_entry(span);
         let is_keyword = is_reserved(root) || matches!(root.as_str(), "_" | "true" | "false" | "null");
-        let (mut name, mut rest) = match self.target(site.module, target, span) {
-            _ if steps.is_empty() && !is_keyword => (Name::Local(root.clone()), &steps[..]),
+        let found = match steps.as_slice() {
+            [] if !is_keyword => Ok((Target::Named(Name::Local(root.clone())), 0)),
+            _ => self.target(site.module, target, span),
+        };
+        let (mut name, mut rest) = match found {
             _ if steps.len() > MAX_DEPTH => {
                 return Err(Diagnostic::from(tfsh_stdlib::Abort::TooDeep).at(span));
             }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::Value;
+use crate::{Type, Value};
 
 /// How deep expressions, values, types and documents may nest.
 pub const MAX_DEPTH: usize = 512;
@@ -15,6 +15,12 @@ pub const ELEMENT_SIZE: u64 = size_of::<Value>() as u64;
 
 /// An entry may build several large values on the way to its result.
 const WORK_PER_SIZE: u64 = 2;
+
+/// What evaluating one expression counts for, so that a loop which keeps nothing ends too.
+const STEP_COST: u64 = 16;
+
+/// Roughly the bytes of a new unknown and its cause.
+const UNKNOWN_COST: u64 = 192;
 
 /// Why an evaluation was given up. Unlike an error, `try` cannot catch it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,8 +52,8 @@ impl fmt::Display for Abort {
             ),
             Abort::TooMuchWork { limit } => write!(
                 f,
-                "The values built on the way add up to more than {WORK_PER_SIZE} times the limit of {} MiB. \
-                 Raise it with --max-size.",
+                "The steps taken and the values built on the way add up to more than {WORK_PER_SIZE} times \
+                 the limit of {} MiB. Raise it with --max-size.",
                 limit >> 20
             ),
             Abort::TooDeep => write!(f, "The nesting passes the limit of {MAX_DEPTH} levels."),
@@ -70,7 +76,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub const DEFAULT_LIMIT: u64 = 512 << 20;
+    pub const DEFAULT_LIMIT: u64 = 256 << 20;
 
     pub fn new(limit: u64) -> Self {
         Budget { limit, spent: Cell::new(0), interrupted: Arc::default() }
@@ -108,6 +114,34 @@ impl Budget {
     pub fn admit(&self, value: &Value) -> Result<(), Abort> {
         let summary = value.summary();
         if summary.depth() > MAX_DEPTH { Err(Abort::TooDeep) } else { self.allow(summary.size()) }
+    }
+
+    /// Counts the evaluation of one expression, and checks what its result's summary leaves out.
+    #[inline]
+    pub fn step(&self, result: &Value) -> Result<(), Abort> {
+        match result {
+            Value::Bool(_) | Value::String(_) => self.spend(STEP_COST),
+            Value::Number(number) => self.spend(STEP_COST + number.extra_size()),
+            other => self.uncommon_step(other.unmarked()),
+        }
+    }
+
+    fn uncommon_step(&self, result: &Value) -> Result<(), Abort> {
+        match result {
+            Value::Number(_) => return self.step(result),
+            Value::Unknown(_) => self.spend(UNKNOWN_COST)?,
+            _ => self.spend(STEP_COST)?,
+        }
+        if result.elements().is_empty() { self.admit_type(&result.ty()) } else { Ok(()) }
+    }
+
+    /// A null, an unknown or an empty collection is small whatever its type, which can grow by itself.
+    fn admit_type(&self, ty: &Type) -> Result<(), Abort> {
+        let extent = ty.extent();
+        if usize::from(extent.depth) > MAX_DEPTH {
+            return Err(Abort::TooDeep);
+        }
+        self.allow(u64::from(extent.parts) * ELEMENT_SIZE)
     }
 
     /// Counts bytes built. The evaluator does this for loops and for the results of calls.

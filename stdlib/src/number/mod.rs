@@ -175,6 +175,15 @@ impl Number {
         matches!(&self.0, Repr::Big(float) if float.infinite)
     }
 
+    /// About how many digits a number that is not stored inline prints, which also covers its memory.
+    #[inline]
+    pub(crate) fn extra_size(&self) -> u64 {
+        match &self.0 {
+            Repr::Big(float) => (float.magnitude().unsigned_abs() + u64::from(PARSED_PRECISION)) * 3 / 10,
+            _ => 0,
+        }
+    }
+
     /// -1, 0 or 1.
     pub fn signum(&self) -> i64 {
         match &self.0 {

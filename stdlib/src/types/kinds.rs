@@ -25,7 +25,7 @@ pub enum Type {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct TupleType {
     types: Box<[Type]>,
-    has_dynamic: bool,
+    extent: Extent,
 }
 
 /// The attributes of an object type, sorted by name.
@@ -35,7 +35,26 @@ pub struct ObjectType {
     types: Box<[Type]>,
     /// One flag for each attribute, or empty if none is optional.
     optional: Box<[bool]>,
+    extent: Extent,
+}
+
+/// What a type remembers about its parts, since shared ones can be too many to visit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Extent {
     has_dynamic: bool,
+    pub depth: u16,
+    /// How many types it would hold if none were shared.
+    pub parts: u32,
+}
+
+impl Extent {
+    fn around(types: &[Type]) -> Extent {
+        types.iter().map(Type::extent).fold(Extent::default(), |all, one| Extent {
+            has_dynamic: all.has_dynamic || one.has_dynamic,
+            depth: all.depth.max(one.depth.saturating_add(1)),
+            parts: all.parts.saturating_add(one.parts).saturating_add(1),
+        })
+    }
 }
 
 impl Type {
@@ -52,10 +71,7 @@ impl Type {
     }
 
     pub fn tuple(types: Vec<Type>) -> Type {
-        Type::Tuple(Rc::new(TupleType {
-            has_dynamic: types.iter().any(Type::has_dynamic),
-            types: types.into(),
-        }))
+        Type::Tuple(Rc::new(TupleType { extent: Extent::around(&types), types: types.into() }))
     }
 
     pub fn object(attributes: Vec<(Str, Type)>) -> Type {
@@ -83,10 +99,17 @@ impl Type {
 
     /// Whether any part is dynamic.
     pub fn has_dynamic(&self) -> bool {
+        self.extent().has_dynamic
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
         match self {
-            Type::Tuple(tuple) => tuple.has_dynamic,
-            Type::Object(object) => object.has_dynamic,
-            other => other.is_dynamic() || other.element().is_some_and(Type::has_dynamic),
+            Type::Tuple(tuple) => tuple.extent,
+            Type::Object(object) => object.extent,
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                Extent::around(std::slice::from_ref(element))
+            }
+            leaf => Extent { has_dynamic: leaf.is_dynamic(), ..Extent::default() },
         }
     }
 
@@ -124,8 +147,8 @@ impl Deref for TupleType {
 impl ObjectType {
     pub fn new(names: Keys, types: Vec<Type>) -> ObjectType {
         debug_assert_eq!(names.len(), types.len());
-        let has_dynamic = types.iter().any(Type::has_dynamic);
-        ObjectType { names, types: types.into(), optional: Box::default(), has_dynamic }
+        let extent = Extent::around(&types);
+        ObjectType { names, types: types.into(), optional: Box::default(), extent }
     }
 
     /// Takes one flag for each attribute, in the order of the names.

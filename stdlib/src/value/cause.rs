@@ -96,8 +96,10 @@ impl Cause {
 
     /// Narrows an origin to one of its attributes. Any other cause stays as it is.
     pub fn for_attribute(&self, name: &str) -> Cause {
+        /// Copying a longer path at each step would make a chain of them quadratic.
+        const LONGEST_PATH: usize = 256;
         match self.event() {
-            Some(Event::Origin(origin)) => {
+            Some(Event::Origin(origin)) if origin.attribute.len() < LONGEST_PATH => {
                 let attribute = match origin.attribute.as_str() {
                     "" => name.into(),
                     path => format!("{path}.{name}").into(),

@@ -56,7 +56,8 @@ impl Value {
     pub fn summary(&self) -> Summary {
         let leaf = Summary { size: ELEMENT_SIZE, ..Summary::default() };
         match self {
-            Value::Null(_) | Value::Bool(_) | Value::Number(_) => leaf,
+            Value::Null(_) | Value::Bool(_) => leaf,
+            Value::Number(number) => Summary { size: ELEMENT_SIZE + number.extra_size(), ..leaf },
             Value::String(text) => Summary { size: ELEMENT_SIZE + text.len() as u64, ..leaf },
             Value::List(seq) | Value::Set(seq) | Value::Tuple(seq) => seq.contents().summary,
             Value::Map(dict) | Value::Object(dict) => dict.contents().summary,
