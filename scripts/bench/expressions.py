@@ -66,7 +66,7 @@ FUNCTIONS = [
     )),
     over_hosts("regex_per_item", 3000, each('length(regexall("^${h.name}(-[a-z]+)?$", "${h.name}-db"))')),
     over_hosts("numeric", 5000, each(
-        "max(h.cores, 7, i)", "ceil(h.price)", "pow(h.cores, 2)", "log(i + 1, 10)", 'parseint("${i}", 16)',
+        "max(h.cores, 7, i)", "ceil(h.price)", "pow(h.cores, 2)", "log(i + 1, 10)", 'parseint("f${i}", 16)',
     )),
     over_hosts("collections", 3000, (
         "[zipmap(local.names, local.hosts[*].cores), sort(local.names), chunklist(local.names, 7), "

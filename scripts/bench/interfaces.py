@@ -5,7 +5,16 @@ import re
 from collections.abc import Callable
 
 from expressions import DECLARATIONS
-from workload import CONSOLE, Command, Job, Workload, console, evaluate, hosts, with_locals
+from workload import (
+    CONSOLE,
+    Command,
+    Job,
+    Workload,
+    console,
+    evaluate,
+    hosts,
+    with_locals,
+)
 
 PLAN = Command(("plan", "-no-color"))
 TERRAFORM_PLAN = Command(("plan", "-no-color", "-input=false", "-lock=false"))
