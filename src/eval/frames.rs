@@ -8,6 +8,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 use tfsh_stdlib::{Span, Str, Value};
 
+use super::choices::Choices;
 use crate::syntax::Diagnostic;
 
 /// Identifies a node of a syntax tree. The span guards against an address being used again.
@@ -58,6 +59,7 @@ pub(super) struct Frames {
     clock: u64,
     reads: Reads,
     memos: FxHashMap<NodeId, Memo>,
+    pub choices: Choices,
 }
 
 impl Frames {

@@ -3,6 +3,7 @@
 mod access;
 mod call;
 mod callback;
+mod choices;
 mod conditional;
 mod constructors;
 mod describe;

@@ -1,6 +1,7 @@
 //! The machine that tfsh runs on.
 
 use std::cell::Cell;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs, io};
@@ -9,6 +10,9 @@ use tfsh_stdlib::{FileKind, Host};
 
 use super::SeededRandom;
 use super::watch::Watch;
+
+/// A device such as `/dev/zero` has no end.
+const LARGEST_FILE: u64 = 1000 << 20;
 
 /// Real files, seen from one folder. The process's own working directory is never changed.
 #[derive(Debug)]
@@ -71,7 +75,18 @@ impl SystemHost {
 
 impl Host for SystemHost {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        fs::read(self.consult(path))
+        let file = fs::File::open(self.consult(path))?;
+        let size = file.metadata()?.len();
+        let mut bytes = Vec::new();
+        if size <= LARGEST_FILE {
+            bytes.try_reserve_exact(size as usize)?;
+            file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        }
+        if size.max(bytes.len() as u64) > LARGEST_FILE {
+            let message = format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        Ok(bytes)
     }
 
     fn kind(&self, path: &Path) -> io::Result<FileKind> {

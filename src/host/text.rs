@@ -1,5 +1,6 @@
 //! Bytes to text, for every file whose format is ours to define: UTF-8, or UTF-16 with its byte order mark.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead};
 use std::path::Path;
 
@@ -14,7 +15,7 @@ use crate::syntax::Diagnostic;
 /// If the file cannot be read, or is not text. `what` names its purpose, such as "state file".
 pub fn read_text(host: &dyn Host, path: &Path, what: &str) -> Result<String, Diagnostic> {
     let name = path.display().to_string();
-    let text = decode_text(&host.read(path).map_err(|error| unreadable(what, &name, &error))?, &name)?;
+    let text = decode_text(host.read(path).map_err(|error| unreadable(what, &name, &error))?, &name)?;
     Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
 }
 
@@ -22,13 +23,26 @@ pub fn read_text(host: &dyn Host, path: &Path, what: &str) -> Result<String, Dia
 ///
 /// # Errors
 /// If the bytes are not text.
-pub fn decode_text(bytes: &[u8], name: &str) -> Result<String, Diagnostic> {
-    let mut text = String::new();
-    match decode(&mut UTF_8.new_decoder(), bytes, true, &mut text) {
-        (_, true) if !text.contains('\n') && text.contains('\r') => Ok(text.replace('\r', "\n")),
-        (_, true) => Ok(text),
-        (_, false) => Err(not_text(name, text.matches('\n').count() + 1)),
-    }
+pub fn decode_text<'a>(bytes: impl Into<Cow<'a, [u8]>>, name: &str) -> Result<String, Diagnostic> {
+    // Plain UTF-8 is taken over as it is, which spares a second copy of a large state file.
+    let text = match String::from_utf8(bytes.into().into_owned()) {
+        Ok(text) => {
+            if text.starts_with('\u{feff}') {
+                text.replacen('\u{feff}', "", 1)
+            } else {
+                text
+            }
+        }
+        Err(other) => {
+            let mut text = String::new();
+            let (_, is_valid) = decode(&mut UTF_8.new_decoder(), other.as_bytes(), true, &mut text);
+            if !is_valid {
+                return Err(not_text(name, text.matches('\n').count() + 1));
+            }
+            text
+        }
+    };
+    Ok(if !text.contains('\n') && text.contains('\r') { text.replace('\r', "\n") } else { text })
 }
 
 /// The error for a file that could not be opened or read.

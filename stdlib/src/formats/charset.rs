@@ -1,5 +1,7 @@
 //! Character sets by their IANA names, which differ in meaning from the labels of the web.
 
+use std::sync::{LazyLock, OnceLock};
+
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use rustc_hash::FxHashMap;
 
@@ -17,11 +19,19 @@ pub enum Charset {
 }
 
 impl Charset {
-    pub fn find(name: &str) -> Option<Charset> {
-        let is_name = |known: &str| known.eq_ignore_ascii_case(name.trim());
-        let mut lines = CHARSETS.lines().filter_map(|line| line.split_once(" = "));
-        let (names, coding) = lines.find(|(names, _)| names.split(' ').any(is_name))?;
-        let label = names.split(' ').next()?;
+    pub fn find(name: &str) -> Option<&'static Charset> {
+        type Slot = (&'static str, OnceLock<Option<Charset>>);
+        static BY_NAME: LazyLock<FxHashMap<&str, Slot>> = LazyLock::new(|| {
+            let names = |line: &'static str| line.split(' ').take_while(|word| *word != "=");
+            let lines = CHARSETS.lines().filter(|line| !line.starts_with('#'));
+            lines.flat_map(|line| names(line).map(move |name| (name, (line, OnceLock::new())))).collect()
+        });
+        let (line, charset) = BY_NAME.get(name.trim().to_ascii_lowercase().as_str())?;
+        charset.get_or_init(|| Charset::from_line(line)).as_ref()
+    }
+
+    fn from_line(line: &str) -> Option<Charset> {
+        let ((label, _), (_, coding)) = line.split_once(' ').zip(line.split_once(" = "))?;
         let library = || Encoding::for_label(label.as_bytes());
         Some(match coding {
             "unicode" if label == "utf-16" => Charset::Utf16,

@@ -149,7 +149,7 @@ pub(super) fn unknown_encoding(value: &Value) -> Value {
     Value::unknown_in(Type::String, Range::Prefix(first.into()))
 }
 
-fn charset(name: &Value) -> Result<Charset, CallError> {
+fn charset(name: &Value) -> Result<&'static Charset, CallError> {
     Charset::find(text(name)).ok_or_else(|| {
         let name = quote::hcl(text(name));
         CallError::argument(1, format!("{name} is not a supported IANA name, such as UTF-16LE or ISO-8859-1"))

@@ -95,3 +95,19 @@ fn warnings_name_the_file_and_both_lines() {
     let run = folder.run(&[], r#"yamldecode(sensitive(file("rules.yaml")))"#);
     assert!(run.err.starts_with("Warning: Repeated key") && !run.err.contains("ssh"), "{run:?}");
 }
+
+#[test]
+fn a_conditional_in_a_loop_follows_its_results_when_they_change() {
+    let script = "[for n in [100, 200] : [for i in range(4) : length(i % 2 == 0 ? [for k in range(n) : k] : [])]]";
+    assert_eq!(Folder::new().run(&["-o", "json"], script).ok(), "[[100,0,100,0],[200,0,200,0]]\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn fileset_gives_up_on_links_in_a_loop() {
+    let folder = Folder::new();
+    for name in ["a", "b"] {
+        std::os::unix::fs::symlink(".", folder.path().join(name)).unwrap();
+    }
+    folder.run(&["--max-size", "1"], r#"fileset(".", "**")"#).fails("Size limit exceeded");
+}

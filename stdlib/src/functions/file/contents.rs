@@ -56,6 +56,6 @@ pub(super) fn unreadable(name: &str, error: &io::Error) -> String {
             "there is no file at {name}; a relative path starts at the root module's directory, so a child module \
              needs path.module"
         ),
-        _ => format!("{name} cannot be read: {}", error.kind()),
+        _ => format!("{name} cannot be read: {error}"),
     }
 }

@@ -6,7 +6,9 @@ use super::{contents, path, pattern};
 use crate::{Call, CallError, FileKind, Type, Value};
 
 /// What one look at the disk counts for against the budget, so that links in a loop cannot keep a walk going.
-const VISIT_COST: u64 = 1024;
+fn visit_cost(place: &Path) -> u64 {
+    128 * place.components().count() as u64
+}
 
 pub(super) fn matching_files(call: &Call, base: &str, pattern: &str) -> Result<Value, CallError> {
     let base = path::clean(Path::new(base));
@@ -15,12 +17,15 @@ pub(super) fn matching_files(call: &Call, base: &str, pattern: &str) -> Result<V
     let parts: Vec<_> = whole.iter().map(|part| part.to_string_lossy()).collect();
     let mut found = Vec::new();
     let mut pending = vec![(PathBuf::from("."), &parts[..])];
+    let mut add_if_file = |place: &Path, kind| {
+        if kind == FileKind::File {
+            found.push(path::with_slashes(&path::relative(&base, &path::clean(place))).into());
+        }
+    };
     while let Some((place, parts)) = pending.pop() {
-        call.budget.spend(VISIT_COST)?;
+        call.budget.spend(visit_cost(&place))?;
         let Some((part, rest)) = parts.split_first() else {
-            if call.host.kind(&place).is_ok_and(|kind| kind == FileKind::File) {
-                found.push(path::with_slashes(&path::relative(&base, &path::clean(&place))).into());
-            }
+            call.host.kind(&place).into_iter().for_each(|kind| add_if_file(&place, kind));
             continue;
         };
         if !part.contains(pattern::SPECIAL) || Path::new(&**part).has_root() {
@@ -30,15 +35,19 @@ pub(super) fn matching_files(call: &Call, base: &str, pattern: &str) -> Result<V
         for name in call.host.list(&place).unwrap_or_default() {
             let child = place.join(&name);
             if part == "**" {
+                call.budget.spend(visit_cost(&child))?;
                 match call.host.kind(&child) {
                     Ok(FileKind::Directory) => pending.push((child, parts)),
-                    Ok(_) if rest.is_empty() => pending.push((child, rest)),
+                    Ok(kind) if rest.is_empty() => add_if_file(&child, kind),
                     _ => {}
                 }
-            } else if pattern::matches(part, &name, call.budget)? {
-                if let (true, Err(error)) = (rest.is_empty(), call.host.kind(&child)) {
-                    return Err(CallError::failed(contents::unreadable(&child.to_string_lossy(), &error)));
-                }
+            } else if !pattern::matches(part, &name, call.budget)? {
+                continue;
+            } else if rest.is_empty() {
+                let broken =
+                    |error| CallError::failed(contents::unreadable(&child.to_string_lossy(), &error));
+                add_if_file(&child, call.host.kind(&child).map_err(broken)?);
+            } else {
                 pending.push((child, rest));
             }
         }
