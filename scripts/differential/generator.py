@@ -108,4 +108,4 @@ class Generator:
 
         text = HOLE.sub(fill_hole, rule)
         may_use_variable = bool(variables) and not all(part.stands_alone for part in parts)
-        return Expression(text, tuple(parts), wanted != "constraint" and not may_use_variable)
+        return Expression(text, tuple(parts), wanted != "constraint" and wanted[0] != "!" and not may_use_variable)
