@@ -155,7 +155,7 @@ fn named_part(value: &Value, name: &str) -> Option<Value> {
             let ty = match unknown.ty() {
                 Type::Dynamic => &Type::Dynamic,
                 Type::Map(element) => element,
-                Type::Object(object) => object.get(name)?,
+                Type::Object(object) => object.attribute(name)?,
                 _ => return None,
             };
             Some(Value::unknown_because(ty.clone(), unknown.cause().for_attribute(name)))

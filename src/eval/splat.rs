@@ -31,7 +31,8 @@ impl Walk<'_> {
             _ if is_sequence => self.splat_elements(source, each, place)?,
             // Any other value stands for a tuple of itself, or an empty one should it turn out null.
             _ => {
-                let result = self.splat_elements(&Value::tuple(vec![source.clone()]), each, place)?;
+                let result =
+                    self.splat_elements(&Value::tuple(vec![source.clone().with_marks(marks)]), each, place)?;
                 if source.is_definitely_not_null() { result } else { untyped(cause()) }
             }
         };

@@ -1,17 +1,18 @@
 //! Tests of the whole product, in one binary so that it links once.
 mod cases;
 mod cli;
-mod evaluation;
-mod functions;
+mod collections;
 mod config;
 mod course;
-mod support;
-mod teaching;
-mod transcripts;
-mod syntax;
+mod evaluation;
+mod functions;
 #[cfg(unix)]
 mod prompt;
 mod properties;
 mod samples;
 mod saved_files;
 mod secrets;
+mod support;
+mod syntax;
+mod teaching;
+mod transcripts;

@@ -56,7 +56,7 @@ impl Function {
             _ if body_can_run => (self.body)(call, args)?,
             Returns::Fixed(shape) => Value::unknown(shape.to_type()),
             // An open object's type lists only some of its attributes.
-            Returns::Computed(_) if args.iter().any(Value::is_open) => Value::unknown(Type::Dynamic),
+            Returns::Computed(_) if args.iter().any(Value::has_open_type) => Value::unknown(Type::Dynamic),
             Returns::Computed(rule) => Value::unknown(rule(args)?),
         };
         Ok(if self.never_null && !result.is_known() { result.refine_not_null() } else { result })

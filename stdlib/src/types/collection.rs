@@ -1,79 +1,74 @@
 //! Converting to a list, set or map, whose elements must end up with one type.
 
-use super::convert::{Converted, Target, unmark_if_null};
+use super::convert::{Converted, convert_part, unmark_if_null};
 use super::convertible::infer_element;
 use super::error::{PathStep, Problem};
 use super::unify::distinct_types;
 use super::{ConvertError, Type, check_convertible, unify_values};
 use crate::{Keys, Value};
 
-impl Target {
-    /// `value` is a known container with no marks of its own, and `ty` a collection of `element`.
-    pub(super) fn convert_collection(self, value: &Value, ty: &Type, element: &Type) -> Converted {
-        if value.is_open() {
-            return Ok(Value::unknown_because(ty.without_optional(), value.cause()));
-        }
-        let is_structural = matches!(value, Value::Tuple(_) | Value::Object(_));
-        if !is_structural && let Some(converted) = convert_by_type(value, ty, element)? {
-            return Ok(converted);
-        }
-        let mut items = if is_structural && element.is_dynamic() {
-            unify_elements(value, ty)?
-        } else {
-            self.convert_elements(value, element)?
-        };
-        if matches!((value, ty), (_, Type::Set(_)) | (Value::List(_) | Value::Set(_), _)) {
-            items = items.into_iter().map(unmark_if_null).collect();
-        }
-        let keys = value.as_dict().map(|dict| dict.keys());
-        // A set with unknown elements becomes a list of its own element type, whatever was asked for.
-        if items.is_empty() || (!element.has_dynamic() && value.is_wholly_known()) {
-            return Ok(build(ty.without_optional(), keys, items));
-        }
-        let mixed = || ConvertError::from(Problem::MixedElements(ty.kind_name()));
-        let unifies_again = match ty {
-            Type::List(_) => is_structural,
-            Type::Map(_) => !items.iter().any(Value::is_untyped) || !element.is_dynamic(),
-            _ => false,
-        };
-        if unifies_again && distinct_types(&items).len() > 1 {
-            let common = unify_values(&items).ok_or_else(mixed)?;
-            items = Target::Inferred.convert_elements(&build(Type::Dynamic, keys, items), &common)?;
-        }
-        collect(ty, keys, items).ok_or_else(mixed)
+/// `value` is a known container with no marks of its own, and `ty` a collection of `element`.
+pub(super) fn convert_collection(value: &Value, ty: &Type, element: &Type) -> Converted {
+    if value.is_open() {
+        return Ok(Value::unknown_because(ty.without_optional(), value.cause()));
     }
+    let is_structural = matches!(value, Value::Tuple(_) | Value::Object(_));
+    if !is_structural && let Some(converted) = convert_by_type(value, ty, element)? {
+        return Ok(converted);
+    }
+    let mut items = if is_structural && element.is_dynamic() {
+        unify_elements(value, ty)?
+    } else {
+        convert_elements(value, element)?
+    };
+    if matches!((value, ty), (_, Type::Set(_)) | (Value::List(_) | Value::Set(_), _)) {
+        items = items.into_iter().map(unmark_if_null).collect();
+    }
+    let keys = value.as_dict().map(|dict| dict.keys());
+    // A set with unknown elements becomes a list of its own element type, whatever was asked for.
+    if items.is_empty() || (!element.has_dynamic() && value.is_wholly_known()) {
+        return Ok(build(ty.without_optional(), keys, items));
+    }
+    let mixed = || ConvertError::from(Problem::MixedElements(ty.kind_name()));
+    let unifies_again = match ty {
+        Type::List(_) => is_structural,
+        Type::Map(_) => !items.iter().any(Value::is_untyped) || !element.is_dynamic(),
+        _ => false,
+    };
+    if unifies_again && distinct_types(&items).len() > 1 {
+        let common = unify_values(&items).ok_or_else(mixed)?;
+        items = convert_elements(&build(Type::Dynamic, keys, items), &common)?;
+    }
+    collect(ty, keys, items).ok_or_else(mixed)
+}
 
-    fn convert_elements(self, container: &Value, element: &Type) -> Result<Vec<Value>, ConvertError> {
-        let mut converted = Vec::with_capacity(container.elements().len());
-        for (index, item) in container.elements().iter().enumerate() {
-            converted.push(self.convert(item, element).map_err(|error| match container.as_dict() {
-                Some(dict) => error.inside(PathStep::Key(dict.keys()[index].clone())),
-                None => error.inside(PathStep::Index(index)),
-            })?);
-        }
-        Ok(converted)
+fn convert_elements(container: &Value, element: &Type) -> Result<Vec<Value>, ConvertError> {
+    let mut converted = Vec::with_capacity(container.elements().len());
+    for (index, item) in container.elements().iter().enumerate() {
+        converted.push(convert_part(item, element).map_err(|error| match container.as_dict() {
+            Some(dict) => error.inside(PathStep::Key(dict.keys()[index].clone())),
+            None => error.inside(PathStep::Index(index)),
+        })?);
     }
+    Ok(converted)
 }
 
 /// Converts the chosen result of a conditional to `common`, the type that it and the `other` unify to.
 pub fn convert_branch(chosen: &Value, other: &Value, common: &Type) -> Converted {
     let (plain, marks) = chosen.unmark();
     let element = common.element().filter(|element| match (plain, other.kind_name()) {
-        (Value::Tuple(items), "list") => element.has_dynamic() && !items.iter().any(Value::is_open),
-        (Value::Object(dict), "map") => {
-            element.is_dynamic() && !plain.is_open() && !dict.values().iter().any(Value::is_open)
-        }
+        (Value::Tuple(_), "list") => element.has_dynamic(),
+        (Value::Object(_), "map") => element.is_dynamic() && !plain.is_open(),
         _ => false,
     });
     let has_other_type = |element: &&Type| {
         unify_values(plain.elements()).is_some_and(|own| !own.is_dynamic() && own != **element)
     };
     let Some(element) = element.filter(has_other_type) else {
-        return Target::Inferred.convert(chosen, common);
+        return convert_part(chosen, common);
     };
     // Here Terraform converts each element by itself, and seeks no common type for the parts left as `any`.
-    let mut items = Target::Inferred
-        .convert_elements(plain, element)
+    let mut items = convert_elements(plain, element)
         .map_err(|error| if marks.is_empty() { error } else { error.without_path() })?;
     if matches!(common, Type::List(_)) {
         items = items.into_iter().map(unmark_if_null).collect();
@@ -110,13 +105,12 @@ fn unify_elements(value: &Value, collection: &Type) -> Result<Vec<Value>, Conver
     if types.len() < 2 {
         return Ok(items.to_vec());
     }
-    let of_open_objects = items.iter().all(Value::is_open).then(|| unify_values(items)).flatten();
-    let common = of_open_objects.map_or_else(|| infer_element(collection, &types), Ok)?;
-    Target::Inferred.convert_elements(value, &common)
+    convert_elements(value, &infer_element(collection, &types)?)
 }
 
 /// Builds the same kind of collection as `kind`, with the element type that the items have.
-/// Untyped nulls and unknowns take that type. Gives `None` if the other items' types differ.
+/// Untyped nulls and unknowns take that type. Gives `None` if the other items' types differ,
+/// except for open objects, whose schema would have given them one.
 pub(crate) fn collect(kind: &Type, keys: Option<&Keys>, mut items: Vec<Value>) -> Option<Value> {
     let Some(element) = items.iter().find(|item| !item.is_untyped()).map(Value::ty) else {
         let ty = if items.is_empty() { kind.clone() } else { kind.with_element(Type::Dynamic) };
@@ -124,7 +118,7 @@ pub(crate) fn collect(kind: &Type, keys: Option<&Keys>, mut items: Vec<Value>) -
     };
     for item in &mut items {
         if item.is_untyped() {
-            *item = Target::Inferred.convert(item, &element).ok()?;
+            *item = convert_part(item, &element).ok()?;
         } else if !item.has_type(&element) && !item.is_open() {
             return None;
         }

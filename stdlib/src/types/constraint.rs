@@ -15,6 +15,7 @@ impl Type {
                 a.conforms_to(b)
             }
             (Type::Tuple(a), Type::Tuple(b)) => all_conform(a, b),
+            (Type::Object(_), Type::Object(b)) if b.is_open() => true,
             (Type::Object(a), Type::Object(b)) => a.names() == b.names() && all_conform(a.types(), b.types()),
             _ => false,
         }
@@ -42,13 +43,6 @@ impl Type {
         }
     }
 
-    pub(super) fn has_optional(&self) -> bool {
-        match self {
-            Type::Object(object) if object.has_optional() => true,
-            other => other.parts().iter().any(Type::has_optional),
-        }
-    }
-
     /// The types directly inside this one.
     pub(crate) fn parts(&self) -> &[Type] {
         match self {
@@ -72,7 +66,7 @@ impl Type {
                         if let Type::Object(source) = source { source.get(name) } else { source.element() };
                     ty.filled_from(source.unwrap_or(&Type::Dynamic))
                 });
-                ObjectType::new(object.names().clone(), types.collect()).into()
+                ObjectType::new(object.names().clone(), types.collect()).open_if(object.is_open()).into()
             }
             _ => match (self.element(), unify(source.parts())) {
                 (Some(element), Some(source)) => self.with_element(element.filled_from(&source)),

@@ -1,5 +1,6 @@
 //! Converting a value to a type.
 
+use super::collection::convert_collection;
 use super::convertible::check_length;
 use super::error::{PathStep, Problem};
 use super::{ConvertError, ObjectType, Type, check_convertible};
@@ -13,83 +14,67 @@ pub fn convert(value: &Value, ty: &Type) -> Converted {
     if ty.has_optional() && value.has_type(&ty.without_optional()) {
         return Ok(value.clone());
     }
-    Target::Declared.convert(value, ty)
+    convert_part(value, ty)
 }
 
-/// Converts a value to the type that [`unify_values`](super::unify_values) gave. Open objects stay open.
-pub fn convert_to_common(value: &Value, ty: &Type) -> Converted {
-    Target::Inferred.convert(value, ty)
-}
-
-/// Where the wanted type came from. Only a declared one says that an object has no other attributes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Target {
-    Declared,
-    Inferred,
-}
-
-impl Target {
-    pub(super) fn convert(self, value: &Value, ty: &Type) -> Converted {
-        if ty.is_dynamic() || (value.has_type(ty) && !(self == Target::Declared && value.is_open())) {
-            return Ok(value.clone());
+pub(super) fn convert_part(value: &Value, ty: &Type) -> Converted {
+    if ty.is_dynamic() || value.has_type(ty) {
+        return Ok(value.clone());
+    }
+    match (value, ty) {
+        (Value::Marked(marked), _) => match convert_part(marked.value(), ty) {
+            Ok(converted) => Ok(converted.with_marks(marked.marks())),
+            Err(error) => Err(error.without_path()),
+        },
+        (Value::Null(from), _) => Ok(Value::Null(result_type(from, ty)?)),
+        (Value::Unknown(unknown), _) => convert_unknown(value, unknown, ty),
+        (Value::Number(number), Type::String) => Ok(number.to_string().into()),
+        (Value::Bool(flag), Type::String) => Ok(if *flag { "true" } else { "false" }.into()),
+        (Value::String(text), Type::Number) => parse_number(text),
+        (Value::String(text), Type::Bool) => parse_bool(text),
+        (Value::List(_) | Value::Set(_) | Value::Tuple(_), Type::List(element) | Type::Set(element))
+        | (Value::Map(_) | Value::Object(_), Type::Map(element)) => convert_collection(value, ty, element),
+        (Value::Tuple(items), Type::Tuple(types)) => convert_tuple(items, types),
+        (Value::Object(dict), Type::Object(object)) => convert_object(dict, object),
+        (Value::Map(dict), Type::Object(object)) => {
+            check_convertible(&value.ty(), ty)?;
+            convert_object(dict, object)
         }
-        match (value, ty) {
-            (Value::Marked(marked), _) => match self.convert(marked.value(), ty) {
-                Ok(converted) => Ok(converted.with_marks(marked.marks())),
-                Err(error) => Err(error.without_path()),
+        (Value::Tuple(_) | Value::Object(_), _) => Err(ConvertError::mismatch(value.kind_name(), ty)),
+        _ => Err(ConvertError::mismatch(value.ty(), ty)),
+    }
+}
+
+fn convert_tuple(items: &[Value], types: &[Type]) -> Converted {
+    check_length(items.len(), types.len())?;
+    let mut converted = Vec::with_capacity(items.len());
+    for (index, (item, ty)) in items.iter().zip(types).enumerate() {
+        converted.push(convert_part(item, ty).map_err(|error| error.inside(PathStep::Index(index)))?);
+    }
+    Ok(Value::tuple(converted))
+}
+
+fn convert_object(dict: &Dict, object: &ObjectType) -> Converted {
+    let same_keys = dict.keys().same_as(object.names());
+    let mut values = Vec::with_capacity(object.types().len());
+    for (position, (name, ty)) in object.iter().enumerate() {
+        let converted = match if same_keys { dict.values().get(position) } else { dict.get(name) } {
+            Some(value) => convert_part(value, ty),
+            None => match dict.attribute(name) {
+                Some(unlisted) => convert_part(&unlisted, ty),
+                None if object.is_optional(position) => Ok(Value::Null(ty.without_optional())),
+                None => return Err(Problem::MissingAttribute(name.clone()).into()),
             },
-            (Value::Null(from), _) => Ok(Value::Null(result_type(from, ty)?)),
-            (Value::Unknown(unknown), _) => convert_unknown(value, unknown, ty),
-            (Value::Number(number), Type::String) => Ok(number.to_string().into()),
-            (Value::Bool(flag), Type::String) => Ok(if *flag { "true" } else { "false" }.into()),
-            (Value::String(text), Type::Number) => parse_number(text),
-            (Value::String(text), Type::Bool) => parse_bool(text),
-            (Value::List(_) | Value::Set(_) | Value::Tuple(_), Type::List(element) | Type::Set(element))
-            | (Value::Map(_) | Value::Object(_), Type::Map(element)) => {
-                self.convert_collection(value, ty, element)
-            }
-            (Value::Tuple(items), Type::Tuple(types)) => self.convert_tuple(items, types),
-            (Value::Object(dict), Type::Object(object)) => self.convert_object(dict, object),
-            (Value::Map(dict), Type::Object(object)) => {
-                check_convertible(&value.ty(), ty)?;
-                self.convert_object(dict, object)
-            }
-            (Value::Tuple(_) | Value::Object(_), _) => Err(ConvertError::mismatch(value.kind_name(), ty)),
-            _ => Err(ConvertError::mismatch(value.ty(), ty)),
-        }
+        };
+        let value = converted.map_err(|error| error.inside(PathStep::Attribute(name.clone())))?;
+        values.push(unmark_if_null(value));
     }
-
-    fn convert_tuple(self, items: &[Value], types: &[Type]) -> Converted {
-        check_length(items.len(), types.len())?;
-        let mut converted = Vec::with_capacity(items.len());
-        for (index, (item, ty)) in items.iter().zip(types).enumerate() {
-            converted.push(self.convert(item, ty).map_err(|error| error.inside(PathStep::Index(index)))?);
+    Ok(match dict.open().filter(|_| object.is_open()) {
+        Some(cause) => {
+            Value::open_object(object.names().iter().cloned().zip(values).collect(), cause.clone())
         }
-        Ok(Value::tuple(converted))
-    }
-
-    fn convert_object(self, dict: &Dict, object: &ObjectType) -> Converted {
-        let same_keys = dict.keys().same_as(object.names());
-        let mut values = Vec::with_capacity(object.types().len());
-        for (position, (name, ty)) in object.iter().enumerate() {
-            let converted = match if same_keys { dict.values().get(position) } else { dict.get(name) } {
-                Some(value) => self.convert(value, ty),
-                None => match dict.attribute(name) {
-                    Some(unlisted) => self.convert(&unlisted, ty),
-                    None if object.is_optional(position) => Ok(Value::Null(ty.without_optional())),
-                    None => return Err(Problem::MissingAttribute(name.clone()).into()),
-                },
-            };
-            let value = converted.map_err(|error| error.inside(PathStep::Attribute(name.clone())))?;
-            values.push(unmark_if_null(value));
-        }
-        Ok(match dict.open().filter(|_| self == Target::Inferred) {
-            Some(cause) => {
-                Value::open_object(object.names().iter().cloned().zip(values).collect(), cause.clone())
-            }
-            None => Value::object_with_keys(object.names().clone(), values),
-        })
-    }
+        None => Value::object_with_keys(object.names().clone(), values),
+    })
 }
 
 /// Terraform makes a new null for most elements that it converts, and so loses their marks.

@@ -56,7 +56,7 @@ fn check_parts(from: &Type, collection: &Type, element: &Type) -> Result<(), Con
 fn check_attributes(from: &Type, want: &ObjectType) -> Result<(), ConvertError> {
     for (position, (name, ty)) in want.iter().enumerate() {
         let have = match from {
-            Type::Object(object) => object.get(name),
+            Type::Object(object) => object.attribute(name),
             // A map may simply lack the key.
             map => map.element().filter(|_| !want.is_optional(position)),
         };

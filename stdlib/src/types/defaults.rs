@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{collect, convert_to_common, unify_values};
+use super::{collect, convert, unify_values};
 use crate::{Dict, Keys, Str, Value};
 
 /// The defaults at every depth of one type constraint. [`Defaults::default`] has none.
@@ -106,7 +106,7 @@ fn rebuild(original: &Value, keys: Option<&Keys>, items: Vec<Value>) -> Value {
             return Some(original.clone());
         }
         let common = unify_values(&items)?;
-        let converted = items.iter().map(|item| convert_to_common(item, &common).ok());
+        let converted = items.iter().map(|item| convert(item, &common).ok());
         collect(&original.ty(), keys, converted.collect::<Option<_>>()?)
     };
     let is_collection = matches!(original, Value::List(_) | Value::Set(_) | Value::Map(_));

@@ -35,6 +35,8 @@ pub struct ObjectType {
     types: Box<[Type]>,
     /// One flag for each attribute, or empty if none is optional.
     optional: Box<[bool]>,
+    /// Whether there may be other attributes, of any type.
+    is_open: bool,
     extent: Extent,
 }
 
@@ -42,6 +44,7 @@ pub struct ObjectType {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Extent {
     has_dynamic: bool,
+    has_optional: bool,
     pub depth: u16,
     /// How many types it would hold if none were shared.
     pub parts: u32,
@@ -51,6 +54,7 @@ impl Extent {
     fn around(types: &[Type]) -> Extent {
         types.iter().map(Type::extent).fold(Extent::default(), |all, one| Extent {
             has_dynamic: all.has_dynamic || one.has_dynamic,
+            has_optional: all.has_optional || one.has_optional,
             depth: all.depth.max(one.depth.saturating_add(1)),
             parts: all.parts.saturating_add(one.parts).saturating_add(1),
         })
@@ -113,6 +117,16 @@ impl Type {
         }
     }
 
+    /// Whether any part has an optional attribute.
+    pub(super) fn has_optional(&self) -> bool {
+        self.extent().has_optional
+    }
+
+    /// Whether this is an object type that may have attributes besides those listed.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Type::Object(object) if object.is_open)
+    }
+
     pub fn kind_name(&self) -> &'static str {
         match self {
             Type::Dynamic => "dynamic",
@@ -148,15 +162,31 @@ impl ObjectType {
     pub fn new(names: Keys, types: Vec<Type>) -> ObjectType {
         debug_assert_eq!(names.len(), types.len());
         let extent = Extent::around(&types);
-        ObjectType { names, types: types.into(), optional: Box::default(), extent }
+        ObjectType { names, types: types.into(), optional: Box::default(), is_open: false, extent }
+    }
+
+    pub fn open_if(mut self, is_open: bool) -> ObjectType {
+        self.is_open = is_open;
+        self.extent.has_dynamic |= is_open;
+        self
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Like [`ObjectType::get`], but an open type has every attribute.
+    pub fn attribute(&self, name: &str) -> Option<&Type> {
+        self.get(name).or(self.is_open.then_some(&Type::Dynamic))
     }
 
     /// Takes one flag for each attribute, in the order of the names.
-    pub fn with_optional(self, optional: Vec<bool>) -> ObjectType {
-        ObjectType {
-            optional: if optional.contains(&true) { optional.into() } else { Box::default() },
-            ..self
+    pub fn with_optional(mut self, optional: Vec<bool>) -> ObjectType {
+        if optional.contains(&true) {
+            self.optional = optional.into();
+            self.extent.has_optional = true;
         }
+        self
     }
 
     pub fn names(&self) -> &Keys {

@@ -12,7 +12,7 @@ mod unify;
 
 pub(crate) use collection::collect;
 pub use collection::convert_branch;
-pub use convert::{convert, convert_to_common};
+pub use convert::convert;
 pub use convertible::check_convertible;
 pub use defaults::Defaults;
 pub use error::ConvertError;

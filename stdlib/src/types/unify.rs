@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{ObjectType, Type, check_convertible, preference};
-use crate::{Str, Value};
+use crate::{Keys, Str, Value};
 
 /// Up to this many distinct types, a scan finds a repeat sooner than hashing does.
 const SCAN_LIMIT: usize = 8;
@@ -20,12 +20,9 @@ pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     if types.len() < 2 { types.first().copied().cloned() } else { unify_distinct(&types) }
 }
 
-/// The common type of values, to which [`convert_to_common`](super::convert_to_common) takes each.
-/// Values of one shape have their type worked out only once.
-pub fn unify_values<'a>(values: impl IntoIterator<Item = &'a Value, IntoIter: Clone>) -> Option<Type> {
-    let values = values.into_iter();
-    let types = distinct_types(values.clone());
-    if types.len() > 1 && values.clone().all(Value::is_open) { unify_open(&types) } else { unify(&types) }
+/// The common type of values. Values of one shape have their type worked out only once.
+pub fn unify_values<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Type> {
+    unify(&distinct_types(values))
 }
 
 pub(super) fn distinct_types<'a>(values: impl IntoIterator<Item = &'a Value>) -> SmallVec<[Type; 4]> {
@@ -52,15 +49,25 @@ fn distinct<Item, Made: Borrow<Type> + Clone + Eq + Hash>(
 }
 
 /// Open objects have every attribute, so those that only some of them list are no obstacle.
-fn unify_open(types: &[Type]) -> Option<Type> {
+fn unify_open(types: &[&Type]) -> Option<Type> {
     let mut attributes: BTreeMap<&Str, Vec<&Type>> = BTreeMap::new();
     for ty in types {
         if let Type::Object(object) = ty {
             object.iter().for_each(|(name, ty)| attributes.entry(name).or_default().push(ty));
         }
     }
-    let unified = attributes.into_iter().map(|(name, types)| Some((name.clone(), unify(types)?)));
-    Some(Type::object(unified.collect::<Option<_>>()?))
+    let unified = attributes.values().map(|listed| {
+        // A tuple or object type would claim to know the length or keys of an attribute that is not listed.
+        let loosened = match listed[0] {
+            _ if listed.len() == types.len() => None,
+            Type::Tuple(_) => collection_of_parts(listed, Type::list),
+            Type::Object(object) if !object.is_open() => collection_of_parts(listed, Type::map),
+            _ => None,
+        };
+        loosened.or_else(|| unify(listed.iter().copied()))
+    });
+    let names = Keys::shared(attributes.keys().copied());
+    Some(ObjectType::new(names, unified.collect::<Option<_>>()?).open_if(true).into())
 }
 
 fn unify_distinct(types: &[&Type]) -> Option<Type> {
@@ -96,10 +103,11 @@ fn unify_one_kind(types: &[&Type]) -> Option<Type> {
         Type::Tuple(elements) if types.iter().all(|ty| ty.parts().len() == elements.len()) => {
             (Some(Type::tuple(by_position()?)), Type::list)
         }
+        Type::Object(_) if types.iter().all(|ty| ty.is_open()) => return unify_open(types),
         Type::Object(object)
-            if types
-                .iter()
-                .all(|ty| matches!(ty, Type::Object(other) if other.names() == object.names())) =>
+            if types.iter().all(
+                |ty| matches!(ty, Type::Object(other) if other.names() == object.names() && !other.is_open()),
+            ) =>
         {
             (Some(ObjectType::new(object.names().clone(), by_position()?).into()), Type::map)
         }

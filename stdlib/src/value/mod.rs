@@ -72,6 +72,11 @@ impl Value {
         matches!(self.unmarked(), Value::Object(dict) if dict.open().is_some())
     }
 
+    /// Whether this is an open object, or a null or unknown in the place of one.
+    pub fn has_open_type(&self) -> bool {
+        self.is_open() || (self.unmarked().contents().is_none() && self.ty().is_open())
+    }
+
     pub fn is_definitely_not_null(&self) -> bool {
         match self.unmarked() {
             Value::Null(_) => false,

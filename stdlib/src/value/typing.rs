@@ -17,7 +17,11 @@ impl Value {
                 seq.contents().ty.get_or_init(|| Type::tuple(types_of(seq))).clone()
             }
             Value::Map(dict) | Value::Object(dict) => {
-                let of_object = || ObjectType::new(dict.keys().clone(), types_of(dict.values())).into();
+                let of_object = || {
+                    ObjectType::new(dict.keys().clone(), types_of(dict.values()))
+                        .open_if(dict.open().is_some())
+                        .into()
+                };
                 dict.contents().ty.get_or_init(of_object).clone()
             }
         }
@@ -31,7 +35,9 @@ impl Value {
             _ if self.deep_marks().is_empty() => ty,
             _ if !self.marks().is_empty() => without_structure(&ty),
             Type::Tuple(_) => Type::tuple(inner.collect()),
-            Type::Object(object) => ObjectType::new(object.names().clone(), inner.collect()).into(),
+            Type::Object(object) => {
+                ObjectType::new(object.names().clone(), inner.collect()).open_if(object.is_open()).into()
+            }
             _ if inner.clone().all(|item| Some(&item) == ty.element()) => ty,
             _ => without_structure(&ty),
         }
@@ -50,6 +56,7 @@ impl Value {
             (Value::Tuple(items), Type::Tuple(types)) => all_match(items, types),
             (Value::Object(dict), Type::Object(object)) => {
                 !object.has_optional()
+                    && dict.open().is_some() == object.is_open()
                     && dict.keys().same_as(object.names())
                     && all_match(dict.values(), object.types())
             }

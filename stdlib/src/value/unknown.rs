@@ -168,6 +168,7 @@ impl Value {
             Value::Object(dict) if dict.open().is_some() => (dict.len(), usize::MAX),
             Value::Unknown(unknown) => match unknown.ty() {
                 Type::Tuple(elements) => (elements.len(), elements.len()),
+                Type::Object(object) if object.is_open() => (object.names().len(), usize::MAX),
                 Type::Object(object) => (object.names().len(), object.names().len()),
                 _ => unknown.refinements().length(),
             },

@@ -1,7 +1,7 @@
 //! Functions that pick one of several values.
 
 use super::{any_param, wanted};
-use crate::{Call, CallError, Function, Param, Returns, Type, Value, convert_to_common, unify_values};
+use crate::{Call, CallError, Function, Param, Returns, Type, Value, convert, unify_values};
 
 const fn candidates(name: &'static str) -> Param {
     any_param(name).allow_null().allow_unknown().allow_dynamic().moves_elements()
@@ -20,7 +20,7 @@ pub(super) const COALESCE: Function = Function {
 fn coalesce(_: &Call, args: &[Value]) -> Result<Value, CallError> {
     let common = unify_values(args)
         .ok_or_else(|| CallError::failed("it needs one or more arguments that have a type in common"))?;
-    let mut candidates = args.iter().filter_map(|arg| convert_to_common(arg, &common).ok());
+    let mut candidates = args.iter().filter_map(|arg| convert(arg, &common).ok());
     match candidates.find(|value| !value.is_null() && value.as_str().is_none_or(|text| !text.is_empty())) {
         Some(Value::Unknown(_)) => Ok(Value::unknown(common.clone())),
         Some(known) => Ok(known),

@@ -1,9 +1,7 @@
 //! Functions that join sequences into one.
 
 use super::{collection_of, container_param, wanted};
-use crate::{
-    Call, CallError, Cause, Function, Marks, Returns, StepKind, Type, Value, convert_to_common, unify_values,
-};
+use crate::{Call, CallError, Cause, Function, Marks, Returns, StepKind, Type, Value, convert, unify_values};
 
 pub(super) const CONCAT: Function = Function {
     name: "concat",
@@ -27,8 +25,8 @@ fn concat(call: &Call, args: &[Value]) -> Result<Value, CallError> {
         marks |= arg.marks();
         match (arg.unmarked(), &list_type) {
             (list, Some(ty)) => {
-                let list = convert_to_common(list, ty)
-                    .map_err(|error| CallError::argument(index, error.to_string()))?;
+                let list =
+                    convert(list, ty).map_err(|error| CallError::argument(index, error.to_string()))?;
                 items.extend_from_slice(list.elements());
             }
             (Value::List(more) | Value::Tuple(more), None) => items.extend_from_slice(more),

@@ -25,7 +25,7 @@ fn keys(_: &Call, args: &[Value]) -> Result<Value, CallError> {
     let (map, marks) = args[0].unmark();
     let as_values = |keys: &[Str]| keys.iter().cloned().map(Value::from).collect();
     let keys = match map {
-        _ if map.is_open() => Value::unknown(Type::Dynamic),
+        _ if map.has_open_type() => Value::unknown(Type::Dynamic),
         Value::Map(dict) => Value::list(Type::String, as_values(dict.keys())),
         Value::Object(dict) => Value::tuple(as_values(dict.keys())),
         _ => match map.ty() {
@@ -89,7 +89,7 @@ fn lookup(_: &Call, args: &[Value]) -> Result<Value, CallError> {
         (Value::Object(_), None) => Value::unknown(Type::Dynamic),
         _ => match (map.ty(), key) {
             (Type::Object(object), Some(key)) => {
-                Value::unknown(or_default(object.get(key).cloned().map(Value::unknown))?.ty())
+                Value::unknown(or_default(object.attribute(key).cloned().map(Value::unknown))?.ty())
             }
             (Type::Object(_), None) => Value::unknown(Type::Dynamic),
             (Type::Map(element), _) => {

@@ -36,7 +36,10 @@ fn merge(call: &Call, args: &[Value]) -> Result<Value, CallError> {
         ));
     }
     let entries = Entries::new(entries_of(args)?);
-    if let Some(detail) = call.expanded_from.and_then(|first| entries.losses(first)) {
+    // Even a warning with no details would tell which secrets are equal.
+    if let Some(detail) =
+        call.expanded_from.filter(|_| !call.has_secrets).and_then(|first| entries.losses(first))
+    {
         call.warn(Warning {
             title: "Values lost in merge",
             detail: detail.into(),
@@ -103,7 +106,7 @@ fn merge_open(args: &[Value], entries: &Entries) -> Value {
 /// The type of the result when some of the maps and objects are unknown.
 fn merged_type(args: &[Value]) -> Type {
     let first = args[0].ty();
-    if args.iter().all(|arg| arg.has_type(&first) && !arg.is_open()) {
+    if args.iter().all(|arg| arg.has_type(&first)) {
         return first;
     }
     let mut attributes = Vec::new();
@@ -112,7 +115,7 @@ fn merged_type(args: &[Value]) -> Type {
             (Value::Map(dict), _) => {
                 attributes.extend(dict.iter().map(|(key, value)| (key.clone(), value.ty())))
             }
-            (_, Type::Object(object)) if !arg.is_open() => {
+            (_, Type::Object(object)) if !object.is_open() => {
                 attributes.extend(object.iter().map(|(name, ty)| (name.clone(), ty.clone())));
             }
             _ => return Type::Dynamic,
@@ -142,8 +145,7 @@ fn zipmap(call: &Call, args: &[Value]) -> Result<Value, CallError> {
     let entries =
         Entries::new(pairs.enumerate().map(|(source, (key, value))| Entry { key, value, source }).collect());
     let marks = args[0].deep_marks() | values_marks;
-    // Even a warning with no details would tell that two secret keys are equal.
-    if let Some(detail) = entries.losses(0).filter(|_| args[0].deep_marks().is_empty()) {
+    if let Some(detail) = entries.losses(0).filter(|_| marks.is_empty() && !call.has_secrets) {
         call.warn(Warning {
             title: "Repeated key in zipmap",
             detail: detail.into(),

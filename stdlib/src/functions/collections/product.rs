@@ -2,8 +2,7 @@
 
 use super::{any_param, collection_of, wanted};
 use crate::{
-    Call, CallError, ELEMENT_SIZE, Function, Marks, Range, Type, Value, convert_to_common, unify,
-    unify_values,
+    Call, CallError, ELEMENT_SIZE, Function, Marks, Range, Type, Value, convert, unify, unify_values,
 };
 
 /// Terraform bounds an unknown product's length only while each factor, and the product, stay within these.
@@ -58,7 +57,7 @@ fn element_type((index, arg): (usize, &Value)) -> Result<Type, CallError> {
 }
 
 fn converted_elements((arg, ty): (&Value, &Type)) -> Result<Vec<Value>, CallError> {
-    let converted = arg.unmarked().elements().iter().map(|item| convert_to_common(item, ty));
+    let converted = arg.unmarked().elements().iter().map(|item| convert(item, ty));
     converted.collect::<Result<_, _>>().map_err(|error| CallError::failed(error.to_string()))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{any_param, list_param, sequence_like, wanted};
 use crate::functions::arguments::{RETURNS_BOOL, RETURNS_NUMBER};
-use crate::{Call, CallError, Function, Returns, Seq, Type, Value, convert_to_common, unify_values};
+use crate::{Call, CallError, Function, Returns, Seq, Type, Value, convert, unify_values};
 
 enum Search {
     Found(usize),
@@ -81,8 +81,7 @@ pub(super) const MATCHKEYS: Function = Function {
 fn matchkeys(call: &Call, args: &[Value]) -> Result<Value, CallError> {
     let (values, keys_type) = (&args[0], keys_type(args)?);
     check_pairing(args[1].elements().len(), values.elements().len())?;
-    let converted =
-        |list| convert_to_common(list, &keys_type).map_err(|error| CallError::failed(error.to_string()));
+    let converted = |list| convert(list, &keys_type).map_err(|error| CallError::failed(error.to_string()));
     let (keys, searched) = (converted(&args[1])?, converted(&args[2])?);
     let nothing = || sequence_like(values, vec![]);
     let Some(searched) = searched.as_seq().filter(|searched| !searched.is_empty()) else {

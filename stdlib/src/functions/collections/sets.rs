@@ -1,6 +1,6 @@
 //! Union, intersection and difference.
 
-use crate::{CallError, Function, Param, Returns, Shape, Type, Value, convert_to_common, unify_values};
+use crate::{CallError, Function, Param, Returns, Shape, Type, Value, convert, unify_values};
 
 const fn set_param(name: &'static str) -> Param {
     Param::new(name, Shape::Set(&Shape::Any)).allow_dynamic()
@@ -66,9 +66,10 @@ fn only_type(sets: &[Value]) -> Result<Type, CallError> {
 
 fn converted(args: &[Value]) -> Result<Vec<Value>, CallError> {
     let ty = common_type(args)?;
-    let sets = args.iter().enumerate().map(|(index, set)| {
-        convert_to_common(set, &ty).map_err(|error| CallError::argument(index, error.to_string()))
-    });
+    let sets = args
+        .iter()
+        .enumerate()
+        .map(|(index, set)| convert(set, &ty).map_err(|error| CallError::argument(index, error.to_string())));
     sets.collect()
 }
 
