@@ -33,6 +33,21 @@ SETTINGS: dict[str, Json] = {
 }
 # These follow the provider block or other arguments, so they are not constants.
 DERIVED = {"region", "aws_region", "project", "zone", "tags_all", "effective_labels", "terraform_labels"}
+# Common types that refuse a plan in which everything is unknown, and the arguments that they need.
+TARGET_GROUP = {"port": 80, "protocol": "HTTP", "vpc_id": "vpc-1"}
+SEEDS: dict[str, Json] = {
+    "aws_alb_target_group": TARGET_GROUP,
+    "aws_api_gateway_authorizer": {"authorizer_uri": "uri"},
+    "aws_ecs_capacity_provider": {"auto_scaling_group_provider": [{"auto_scaling_group_arn": UNKNOWN}]},
+    "aws_kinesis_stream": {"shard_count": 1},
+    "aws_lambda_function": {"filename": "code.zip", "handler": "main", "runtime": "python3.12"},
+    "aws_lb_target_group": TARGET_GROUP,
+    "aws_secretsmanager_secret_rotation": {"rotation_rules": [{"automatically_after_days": UNKNOWN}]},
+    "google_compute_firewall": {"allow": [{"protocol": "tcp"}], "source_ranges": ["10.0.0.0/8"]},
+    "google_compute_health_check": {"tcp_health_check": [{"port": UNKNOWN}]},
+    "google_compute_region_health_check": {"tcp_health_check": [{"port": UNKNOWN}]},
+    "google_secret_manager_secret": {"replication": [{"auto": [{}]}]},
+}
 VERSIONS = {"aws": "6.46.0", "azurerm": "4.74.0", "google": "7.33.0", "local": "2.9.0", "null": "3.3.0", "random": "3.9.0"}
 GROUPS = {"resource_schemas": "resource", "data_source_schemas": "data", "ephemeral_resource_schemas": "ephemeral"}
 FLAGS = {"required": "r", "optional": "o", "computed": "c", "sensitive": "s", "write_only": "w"}
@@ -68,6 +83,12 @@ def body(block: Json, path: tuple[str, ...]) -> Json:
         if path[:1] == (name,) or child.get("min_items"):
             result[name] = [body(child["block"], path[1:] if path[:1] == (name,) else ())]
     return result
+
+
+def seeded(kind: str, block: Json, path: tuple[str, ...]) -> Json:
+    """The body with the type's seed, except that the blocks along the path stay."""
+    config = body(block, path)
+    return config | {name: value for name, value in SEEDS.get(kind, {}).items() if path[:1] != (name,) or len(path) == 1}
 
 
 def repaired(probe: Probe, complaints: list[str]) -> Probe | None:
@@ -113,15 +134,17 @@ def plan(folder: Path, probes: dict[str, Probe]) -> dict[str, Json]:
     return planned
 
 
-def record(block: Json, path: tuple[str, ...], change: Json) -> None:
+def record(block: Json, path: tuple[str, ...], change: Json, seed: Json) -> None:
     """Note on the block at the path what the plan made of its unset arguments and blocks."""
     value, unknown = change["after"], change["after_unknown"]
     for step in path:
         block = block["block_types"][step]["block"]
         value, unknown = first(value.get(step)), first(unknown.get(step)) or {}
+        seed = first(seed.get(step)) or {}
         if not isinstance(value, dict):
             return
-    known = {k: a for k, a in block.get("attributes", {}).items() if a.get("optional") and value.get(k) is not None}
+    unset = {k: a for k, a in block.get("attributes", {}).items() if a.get("optional") and k not in seed}
+    known = {k: a for k, a in unset.items() if value.get(k) is not None}
     block["derived"] = [k for k, a in known.items() if k in DERIVED and a.get("computed")]
     block["defaults"] = {k: value[k] for k in known if k not in block["derived"]}
     block["computed_blocks"] = [k for k in block.get("block_types", {}) if unknown.get(k) is True]
@@ -134,10 +157,10 @@ def first(value: Json) -> Json:
 def measure(folder: Path, types: Json, targets: list[tuple[str, tuple[str, ...]]]) -> None:
     for start in range(0, len(targets), BATCH):
         batch = {f"p{start + i}": target for i, target in enumerate(targets[start : start + BATCH])}
-        probes = {name: (kind, types[kind]["block"], body(types[kind]["block"], path)) for name, (kind, path) in batch.items()}
+        probes = {name: (kind, types[kind]["block"], seeded(kind, types[kind]["block"], path)) for name, (kind, path) in batch.items()}
         for name, change in plan(folder, probes).items():
             kind, path = batch[name]
-            record(types[kind]["block"], path, change)
+            record(types[kind]["block"], path, change, SEEDS.get(kind, {}))
         print(f"{min(start + BATCH, len(targets))} of {len(targets)} blocks", file=sys.stderr)
 
 

@@ -12,7 +12,7 @@ use super::repetition::Meta;
 use super::scope::Site;
 use crate::config::{Condition, Declaration, Dependency, Name, Repetition, Resource};
 use crate::eval::{Dialect, is_type_keyword};
-use crate::mock::ProviderBlock;
+use crate::mock::{ProviderBlock, Use};
 use crate::syntax::{Diagnostic, Expr, Reference, references};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,6 +78,29 @@ impl<'a> Context<'a> {
     }
 }
 
+impl Target<'_> {
+    /// The error for a name that has no value where it is used.
+    pub(super) fn misplaced(&self, span: Span) -> Diagnostic {
+        let (title, detail) = match self {
+            Target::CountIndex => (
+                "Reference to \"count\" in non-counted context",
+                "count.index exists only in the other arguments of a block that has count.",
+            ),
+            Target::EachKey | Target::EachValue => (
+                "Reference to \"each\" in context without for_each",
+                "each exists only in the other arguments of a block that has for_each.",
+            ),
+            Target::Instance => (
+                "Invalid \"self\" reference",
+                "self exists only in postcondition, provisioner and connection blocks.",
+            ),
+            Target::Last => ("Invalid reference", "_ is the last value printed, and there is none here."),
+            _ => ("Invalid reference", "This has no value here."),
+        };
+        Diagnostic::error(title, detail).at(span)
+    }
+}
+
 struct Linker<'w> {
     workspace: &'w mut Workspace,
     links: Links,
@@ -131,9 +154,7 @@ impl Linker<'_> {
                 self.conditions(&check.asserts, Context { check: Some(&check.name), ..here });
             }
             (_, Some(Declaration::Provider(provider))) => {
-                for (reference, span) in ProviderBlock::new(&self.workspace.runtime, &provider).references() {
-                    self.reference(reference, span, here);
-                }
+                self.body(ProviderBlock::new(&self.workspace.runtime, &provider).references(), here);
             }
             _ => {}
         }
@@ -179,9 +200,7 @@ impl Linker<'_> {
         self.links.diagnostics.extend_from_slice(block.diagnostics());
         self.repetition(&resource.repetition, here);
         let each = here.repeated(&resource.repetition);
-        for (reference, span) in block.references() {
-            self.reference(reference, span, each);
-        }
+        self.body(block.references(), each);
         let with_self = Context { allows_self: true, ..each };
         self.conditions(&resource.lifecycle.preconditions, each);
         self.conditions(&resource.lifecycle.postconditions, with_self);
@@ -193,6 +212,18 @@ impl Linker<'_> {
         self.depends_on(&resource.depends_on, Context { own: Some(name), ..here });
         if let Some((module, provider)) = self.workspace.find_provider(here.module, &resource.provider) {
             self.edge(module, &provider, EdgeKind::Provider, None);
+        }
+    }
+
+    /// A bad reference in the content of a `dynamic` block is an error only once a block is made of it.
+    fn body(&mut self, uses: Vec<Use>, context: Context) {
+        for Use { reference, span, is_conditional } in uses {
+            let edges = self.links.edges.len();
+            if !is_conditional {
+                self.reference(reference, span, context);
+            } else if self.try_reference(reference, span, context).is_err() {
+                self.links.edges.truncate(edges);
+            }
         }
     }
 
@@ -251,7 +282,6 @@ impl Linker<'_> {
                 return Err(Diagnostic::error("Invalid depends_on reference", detail).at(span));
             }
         }
-        let misplaced = |title: &str, detail: &str| Err(Diagnostic::error(title, detail).at(span));
         match target {
             Target::Named(name) if context.own == Some(&name) => Ok(()),
             Target::Named(name) => {
@@ -269,7 +299,7 @@ impl Linker<'_> {
                     Some(Declaration::Resource(resource)) if !self.workspace.nodes[id].is_replaced() => {
                         if resource.check.as_ref().is_some_and(|check| context.check != Some(check)) {
                             let detail = format!("{name} can be used only in the check block that holds it.");
-                            return misplaced("Reference to scoped resource", &detail);
+                            return Err(Diagnostic::error("Reference to scoped resource", detail).at(span));
                         }
                         self.workspace.check_resource_steps(module, resource, rest, span)
                     }
@@ -280,21 +310,12 @@ impl Linker<'_> {
                 self.output(call, output, span, context);
                 Ok(())
             }
-            Target::CountIndex if context.meta != Some(Meta::Count) => misplaced(
-                "Reference to \"count\" in non-counted context",
-                "count.index exists only in the other arguments of a block that has count.",
-            ),
-            Target::EachKey | Target::EachValue if context.meta != Some(Meta::ForEach) => misplaced(
-                "Reference to \"each\" in context without for_each",
-                "each exists only in the other arguments of a block that has for_each.",
-            ),
-            Target::Instance if !context.allows_self => misplaced(
-                "Invalid \"self\" reference",
-                "self exists only in postcondition, provisioner and connection blocks.",
-            ),
-            Target::Last if !context.allows_last => {
-                misplaced("Invalid reference", "_ is the last value printed, and there is none here.")
+            Target::CountIndex if context.meta != Some(Meta::Count) => Err(target.misplaced(span)),
+            Target::EachKey | Target::EachValue if context.meta != Some(Meta::ForEach) => {
+                Err(target.misplaced(span))
             }
+            Target::Instance if !context.allows_self => Err(target.misplaced(span)),
+            Target::Last if !context.allows_last => Err(target.misplaced(span)),
             _ => Ok(()),
         }
     }

@@ -92,25 +92,30 @@ impl Scope for At<'_> {
         let Site { module, instance, key, last, .. } = self.site;
         let (target, mut steps_used) = self.workspace.target(*module, reference, span)?;
         let varies = !matches!(target, Target::Named(_) | Target::Output { .. } | Target::Constant(_));
-        let value = match (target, key) {
+        let value = match (&target, key) {
             (Target::Named(name), _) => match self.own {
-                Some((own, value)) if *own == name => Some(value.clone()),
-                _ => self.workspace.value_of(*module, &name, *instance).cloned(),
+                Some((own, value)) if own == name => Some(value.clone()),
+                _ => self.workspace.value_of(*module, name, *instance).cloned(),
             },
             (Target::Output { call, key, output }, _) => {
-                self.output(call, key, output).map(|(value, is_exact)| {
+                self.output(call, *key, output).map(|(value, is_exact)| {
                     steps_used = if is_exact { steps_used } else { 1 };
                     value
                 })
             }
-            (Target::CountIndex | Target::EachKey, key) => key.value(),
+            (Target::CountIndex, Key::Index(_)) | (Target::EachKey, Key::Each(..)) => key.value(),
             (Target::EachValue, Key::Each(_, value)) => Some(value.clone()),
-            (Target::EachValue, _) => None,
+            (Target::CountIndex | Target::EachKey | Target::EachValue, _) => None,
             (Target::Instance, _) => self.instance.cloned(),
             (Target::Last, _) => last.clone(),
-            (Target::Constant(value), _) => Some(value),
+            (Target::Constant(value), _) => Some(value.clone()),
         };
-        let unavailable = || Diagnostic::error("Invalid reference", "This has no value here.").at(span);
+        let unavailable = || match &target {
+            Target::Named(name) if !self.workspace.nodes.has(*module, name) => {
+                self.workspace.undeclared(*module, name, span)
+            }
+            other => other.misplaced(span),
+        };
         Ok(Resolved { value: value.ok_or_else(unavailable)?, steps_used, varies })
     }
 

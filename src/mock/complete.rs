@@ -68,6 +68,11 @@ impl Completion<'_> {
                 Some(stored) if is_part_of(value, stored) => {
                     entries.push((name.clone(), stored.clone().with_marks(value.deep_marks())));
                 }
+                _ if value.is_null() && entries.iter().any(|(given, _)| given == name) => {}
+                _ if value.is_null() && matches!(self.reason, Reason::Computed) => {
+                    let path = format!("{path}.{name}").trim_start_matches('.').into();
+                    entries.push((name.clone(), self.unknown(&value.ty(), path, Reason::ProviderDefault)));
+                }
                 _ if value.is_null() => {}
                 _ => entries.push((name.clone(), self.open_member(form, name, value, path))),
             }
@@ -76,6 +81,13 @@ impl Completion<'_> {
             Some(_) => Value::object(entries),
             None => Value::open_object(entries, self.cause(path.into(), self.reason.clone())),
         }
+    }
+
+    /// The same attributes, and any other.
+    pub fn opened(&self, object: &Value) -> Value {
+        let entries = object.as_dict().into_iter().flat_map(|dict| dict.iter());
+        let entries = entries.map(|(name, value)| (name.clone(), value.clone())).collect();
+        Value::open_object(entries, self.cause(Str::default(), self.reason.clone()))
     }
 
     /// The nested blocks of an open object are open too.

@@ -1,29 +1,17 @@
 //! One instance of a `resource`, `data` or `ephemeral` block, as a plan would see it.
 
-use std::rc::Rc;
+use tfsh_stdlib::{Abort, Marks, Reason, StepKind, Str, Value};
 
-use tfsh_stdlib::{Abort, Cause, Marks, Reason, Span, StepKind, Str, Type, Value};
-
-use super::body::{Expansion, Form, Matcher};
+use super::body::Expansion;
 use super::compare::is_settled;
 use super::complete::{Completion, Known};
 use super::ignore::ignoring;
 use super::providers::{Draft, is_replaced};
 use super::values::{field, rebuild};
-use super::{MockState, ProviderSettings, Schema};
-use crate::config::{Mode, Reader, Resource};
+use super::{MockState, ProviderSettings, ResourceBlock, Schema};
+use crate::config::{Mode, Resource};
 use crate::eval::{Evaluator, Runtime, Scope};
-use crate::syntax::{Diagnostic, Reference};
-
-/// A block, matched against its type's schema.
-#[derive(Debug)]
-pub struct ResourceBlock {
-    resource: Rc<Resource>,
-    provider: Str,
-    schema: Option<Rc<Schema>>,
-    form: Form,
-    diagnostics: Vec<Diagnostic>,
-}
+use crate::syntax::Diagnostic;
 
 /// What an instance depends on, besides its arguments.
 pub struct Request<'a> {
@@ -56,50 +44,7 @@ pub enum Action {
     None,
 }
 
-impl ResourceBlock {
-    /// The mistakes that do not depend on any value.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// The references in the body, apart from those to the iterators of `dynamic` blocks.
-    pub fn references(&self) -> Vec<(&Reference, Span)> {
-        self.form.references()
-    }
-
-    /// `None` for an open object.
-    pub fn schema(&self) -> Option<&Schema> {
-        self.schema.as_deref()
-    }
-
-    /// An instance of which only the type is known.
-    pub fn placeholder(&self, cause: Cause) -> Value {
-        Value::unknown_because(self.schema().map_or(Type::Dynamic, |schema| schema.ty.clone()), cause)
-    }
-}
-
 impl MockState {
-    /// `provider` is the provider's type: the last part of its source address.
-    pub fn block(&self, runtime: &Runtime, resource: &Rc<Resource>, provider: &str) -> Rc<ResourceBlock> {
-        let mut diagnostics = Vec::new();
-        let schema =
-            self.catalog.find(provider, resource.mode, &resource.type_name).unwrap_or_else(|error| {
-                diagnostics.push(error.at(resource.span));
-                None
-            });
-        let reader = Reader { runtime, diagnostics: &mut diagnostics };
-        let mut matcher = Matcher { reader, version_hint: self.catalog.version_hint(provider) };
-        let form = matcher.form(&resource.body, schema.as_ref());
-        if let Some(id) = form.argument("id")
-            && resource.mode == Mode::Managed
-            && schema.as_ref().is_some_and(|schema| schema.is_legacy())
-        {
-            matcher.reader.error(id.span, "Invalid or unknown key", "The provider chooses a resource's id.");
-        }
-        let (resource, provider) = (Rc::clone(resource), provider.into());
-        Rc::new(ResourceBlock { resource, provider, schema, form, diagnostics })
-    }
-
     /// `None` after an error, which the evaluator holds. The block's own diagnostics are among them.
     pub fn instance(
         &self,
@@ -111,7 +56,7 @@ impl MockState {
         let errors = evaluator.error_count();
         block.diagnostics.iter().for_each(|diagnostic| evaluator.report(diagnostic.clone()));
         let allows_ephemeral = block.resource.mode == Mode::Ephemeral;
-        let is_legacy = block.schema().is_some_and(Schema::is_legacy);
+        let is_legacy = block.schema.as_deref().is_some_and(Schema::is_legacy);
         let mut expansion = Expansion { evaluator, scope, allows_ephemeral, is_legacy };
         let arguments = expansion.object(&block.form, Marks::NONE)?;
         if evaluator.error_count() > errors {
@@ -136,7 +81,8 @@ impl MockState {
             Some(stored) => ignoring(&lifecycle.ignore_changes, arguments, stored),
             None => arguments,
         };
-        let is_settled = stored.as_ref().is_some_and(|stored| is_settled(block.schema(), &arguments, stored));
+        let is_settled =
+            stored.as_ref().is_some_and(|stored| is_settled(block.schema.as_deref(), &arguments, stored));
         let planned = entry.and_then(|entry| entry.planned);
         let (action, reason) = match (mode, &stored) {
             (Mode::Managed, Some(stored)) if is_settled || !is_replaced(type_name, &arguments, stored) => {
@@ -162,7 +108,7 @@ impl MockState {
         };
         let known = if is_deferred { Known::default() } else { known };
         let completion = Completion { address: request.address, span: *span, reason };
-        let value = match block.schema() {
+        let value = match block.schema.as_deref() {
             None => completion.open_object(&block.form, &arguments, known, ""),
             Some(schema) => {
                 let values = completion.members(schema, arguments.elements(), known, "");
@@ -172,7 +118,8 @@ impl MockState {
                 if !is_deferred {
                     draft.predict(*mode, type_name)?;
                 }
-                schema.conceal(&schema.object(draft.values))
+                let object = schema.conceal(&schema.object(draft.values));
+                if block.is_open { completion.opened(&object) } else { object }
             }
         };
         let marks = if *mode == Mode::Ephemeral { Marks::EPHEMERAL } else { Marks::NONE };

@@ -1,6 +1,7 @@
 //! What a resource instance's attributes are: its arguments, completed from schemas, state and mocks.
 
 mod address;
+mod block;
 mod body;
 mod compare;
 mod complete;
@@ -20,7 +21,9 @@ use std::rc::Rc;
 use tfsh_stdlib::Value;
 
 pub use address::{Pattern, address_of};
-pub use instance::{Action, Instance, Request, ResourceBlock};
+pub use block::ResourceBlock;
+pub use body::Use;
+pub use instance::{Action, Instance, Request};
 pub use provider::{ProviderBlock, ProviderSettings};
 pub use schema::{Member, Nested, Nesting, Schema, Syntax, Unset};
 pub use state::{State, StoredInstance, StoredResource, workspace_name};

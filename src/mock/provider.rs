@@ -1,11 +1,11 @@
 //! `provider` blocks, for the few settings that show in a plan.
 
-use tfsh_stdlib::{Abort, Marks, Span, Value};
+use tfsh_stdlib::{Abort, Marks, Value};
 
-use super::body::{Expansion, Form, Matcher};
+use super::body::{Expansion, Form, Matcher, Use};
 use crate::config::{Provider, Reader};
 use crate::eval::{Evaluator, Runtime, Scope};
-use crate::syntax::{Diagnostic, Reference};
+use crate::syntax::Diagnostic;
 
 /// A provider block, which is read with no schema.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ impl ProviderBlock {
         ProviderBlock { form, diagnostics }
     }
 
-    pub fn references(&self) -> Vec<(&Reference, Span)> {
+    pub fn references(&self) -> Vec<Use<'_>> {
         self.form.references()
     }
 

@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use clap::Args;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tfsh_stdlib::{Cause, Event, Reason, Span, Value};
 
 use super::commands::parse_address;
@@ -12,7 +12,7 @@ use super::{Errors, Invocation, Options, Purpose, Screen, Session, Setup, Status
 use crate::graph::Plan;
 use crate::mock::{Pattern, address_of};
 use crate::render::{Sink, write_plan, write_plan_json};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Sources};
 
 /// The command line of `tfsh plan`.
 #[derive(Args)]
@@ -48,7 +48,8 @@ pub fn plan(arguments: PlanArguments, screen: &mut Screen) -> Status {
         return if plan.diagnostics.iter().any(fails) { Status::Failure } else { Status::Success };
     }
     write_plan(screen, &plan, session.workspace.mock(), session.value_options);
-    session.report(&plan.diagnostics, screen);
+    let diagnostics = folded(&plan.diagnostics, session.sources());
+    session.report(&diagnostics, screen);
     session.status()
 }
 
@@ -74,9 +75,35 @@ pub(super) fn command(
 ) -> Result<(), Errors> {
     let plan = session.plan((!invocation.is_bare()).then_some(invocation.span));
     screen.cutting(|sink| write_plan(sink, &plan, session.workspace.mock(), session.value_options));
-    let (errors, warnings): (Errors, Errors) = plan.diagnostics.into_iter().partition(Diagnostic::is_error);
+    let (errors, warnings): (Errors, Errors) =
+        folded(&plan.diagnostics, session.sources()).into_iter().partition(Diagnostic::is_error);
     session.report(&warnings, screen);
     if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+/// The diagnostics, with each warning that several places share given once.
+fn folded(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Diagnostic> {
+    const NAMED: usize = 3;
+    let mut kept: Vec<(&Diagnostic, Vec<Span>)> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for diagnostic in diagnostics {
+        let text = (&diagnostic.title, &diagnostic.detail, &diagnostic.hints);
+        let position = *positions.entry(text).or_insert(kept.len());
+        match kept.get_mut(position).zip(diagnostic.span) {
+            Some(((_, others), span)) if !diagnostic.is_error() => others.push(span),
+            _ => kept.push((diagnostic, Vec::new())),
+        }
+    }
+    let fold = |(first, others): (&Diagnostic, Vec<Span>)| {
+        let places = others.iter().take(NAMED).map(|&span| sources.locate(span));
+        let places: Vec<_> = places.map(|place| format!("{}:{}", place.name, place.line)).collect();
+        match others.len() {
+            0 => first.clone(),
+            1..=NAMED => first.clone().note(format!("Also at {}", places.join(", "))),
+            count => first.clone().note(format!("Also at {} and {} more", places.join(", "), count - NAMED)),
+        }
+    };
+    kept.into_iter().map(fold).collect()
 }
 
 fn open(options: &Options, json: bool, screen: &mut Screen) -> Option<ManuallyDrop<Session>> {

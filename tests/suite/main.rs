@@ -6,6 +6,11 @@ mod config;
 mod course;
 mod evaluation;
 mod functions;
+mod mock;
+mod support;
+mod teaching;
+mod transcripts;
+mod syntax;
 #[cfg(unix)]
 mod prompt;
 mod properties;

@@ -152,13 +152,6 @@ impl Expansion<'_, '_> {
         };
         let (collection, marks) = value.unmark();
         let keys = Keys::from_sorted([Str::from("key"), Str::from("value")]);
-        let iterate = |expansion: &mut Self, key: Value, value: Value, made: &mut Made| {
-            let iterator = Value::object_with_keys(keys.clone(), vec![key, value]).with_marks(marks);
-            expansion.evaluator.bind(repeat.iterator.clone(), iterator);
-            let result = expansion.block(generator, marks, made);
-            expansion.evaluator.unbind();
-            result
-        };
         let is_primitive =
             collection.as_seq().is_none() && collection.as_dict().is_none() && collection.ty().is_primitive();
         if collection.is_null() || is_primitive {
@@ -170,9 +163,6 @@ impl Expansion<'_, '_> {
             made.unknown = Some(Cause::NONE);
         } else if !collection.is_known() || collection.is_open() {
             let cause = collection.cause().then(StepKind::UnknownCollection, span);
-            // Once, for the mistakes that do not depend on the element.
-            let element = Value::unknown_because(Type::Dynamic, cause.clone());
-            iterate(self, element.clone(), element, &mut Made::default())?;
             made.unknown = Some(Cause::join(made.unknown.take().into_iter().chain([cause])));
             made.marks |= marks;
         } else {
@@ -182,7 +172,11 @@ impl Expansion<'_, '_> {
                     Value::Set(_) => element.clone(),
                     _ => position.into(),
                 };
-                iterate(self, key, element.clone(), made)?;
+                let iterator = Value::object_with_keys(keys.clone(), vec![key, element.clone()]);
+                self.evaluator.bind(repeat.iterator.clone(), iterator.with_marks(marks));
+                let result = self.block(generator, marks, made);
+                self.evaluator.unbind();
+                result?;
             }
         }
         Ok(())

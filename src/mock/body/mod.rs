@@ -52,15 +52,27 @@ struct Repeat {
     iterator: Str,
 }
 
+/// A reference in a body.
+pub struct Use<'a> {
+    pub reference: &'a Reference,
+    pub span: Span,
+    /// Whether it is in the content of a `dynamic` block, which may never be evaluated.
+    pub is_conditional: bool,
+}
+
 impl Form {
     /// The references in the body, apart from those to the iterators of `dynamic` blocks.
-    pub fn references(&self) -> Vec<(&Reference, Span)> {
+    pub fn references(&self) -> Vec<Use<'_>> {
+        self.uses(false)
+    }
+
+    fn uses(&self, is_conditional: bool) -> Vec<Use<'_>> {
         let mut found = Vec::new();
         for item in &self.items {
             match &item.content {
-                Content::Argument(expr) => found.extend(references(expr)),
+                Content::Argument(expr) => found.extend(uses(expr, is_conditional)),
                 Content::Blocks(generators) => {
-                    found.extend(generators.iter().flat_map(Generator::references))
+                    found.extend(generators.iter().flat_map(|generator| generator.uses(is_conditional)));
                 }
             }
         }
@@ -85,11 +97,16 @@ impl Form {
 }
 
 impl Generator {
-    fn references(&self) -> Vec<(&Reference, Span)> {
-        let mut inner = self.form.references();
-        inner.extend(self.label.iter().flat_map(references));
+    /// Terraform resolves the references of every `for_each` at the start, however deep it is.
+    fn uses(&self, is_conditional: bool) -> Vec<Use<'_>> {
+        let mut inner = self.form.uses(is_conditional || self.repeat.is_some());
+        inner.extend(self.label.iter().flat_map(|label| uses(label, false)));
         let Some(Repeat { for_each, iterator }) = &self.repeat else { return inner };
-        inner.retain(|(reference, _)| reference.root != *iterator);
-        [references(for_each), inner].concat()
+        inner.retain(|found| found.reference.root != *iterator);
+        uses(for_each, false).chain(inner).collect()
     }
+}
+
+fn uses(expr: &Expr, is_conditional: bool) -> impl Iterator<Item = Use<'_>> {
+    references(expr).into_iter().map(move |(reference, span)| Use { reference, span, is_conditional })
 }

@@ -131,8 +131,8 @@ impl Matcher<'_> {
             }
         };
         let label = self.dynamic_label(&body, member)?;
-        let form = match &body.blocks[..] {
-            [content] => self.inner_form(&content.body, member),
+        let (form, span) = match &body.blocks[..] {
+            [content] => (self.inner_form(&content.body, member), content.kind_span),
             [] => {
                 let detail = "A dynamic block needs a content block: the body of each block that it makes.";
                 self.reader.error(block.header_span(), "Missing dynamic content block", detail);
@@ -147,12 +147,7 @@ impl Matcher<'_> {
                 return None;
             }
         };
-        Some(Generator {
-            repeat: Some(Repeat { for_each, iterator }),
-            label,
-            form,
-            span: block.header_span(),
-        })
+        Some(Generator { repeat: Some(Repeat { for_each, iterator }), label, form, span })
     }
 
     fn dynamic_label(&mut self, body: &Body, member: Option<&Member>) -> Option<Option<Expr>> {
