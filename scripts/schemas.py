@@ -85,12 +85,6 @@ def body(block: Json, path: tuple[str, ...]) -> Json:
     return result
 
 
-def seeded(kind: str, block: Json, path: tuple[str, ...]) -> Json:
-    """The body with the type's seed, except that the blocks along the path stay."""
-    config = body(block, path)
-    return config | {name: value for name, value in SEEDS.get(kind, {}).items() if path[:1] != (name,) or len(path) == 1}
-
-
 def repaired(probe: Probe, complaints: list[str]) -> Probe | None:
     """The probe with the arguments that the provider says are missing, if it names any."""
     kind, block, config = probe
@@ -154,13 +148,17 @@ def first(value: Json) -> Json:
     return value[0] if isinstance(value, list) and value else value
 
 
-def measure(folder: Path, types: Json, targets: list[tuple[str, tuple[str, ...]]]) -> None:
+def measure(folder: Path, types: Json, kinds: list[str]) -> None:
+    """A type with a seed is planned without it too, since the seed may rule out some of its blocks."""
+    seeds: dict[str, list[Json]] = {kind: [{}, SEEDS[kind]] if kind in SEEDS else [{}] for kind in kinds}
+    targets = [(kind, path, seed) for kind in kinds for path in paths(types[kind]["block"], 2) for seed in seeds[kind]]
     for start in range(0, len(targets), BATCH):
         batch = {f"p{start + i}": target for i, target in enumerate(targets[start : start + BATCH])}
-        probes = {name: (kind, types[kind]["block"], seeded(kind, types[kind]["block"], path)) for name, (kind, path) in batch.items()}
+        probes = {name: (kind, types[kind]["block"], body(types[kind]["block"], path) | seed)
+                  for name, (kind, path, seed) in batch.items()}
         for name, change in plan(folder, probes).items():
-            kind, path = batch[name]
-            record(types[kind]["block"], path, change, SEEDS.get(kind, {}))
+            kind, path, seed = batch[name]
+            record(types[kind]["block"], path, change, seed)
         print(f"{min(start + BATCH, len(targets))} of {len(targets)} blocks", file=sys.stderr)
 
 
@@ -209,7 +207,7 @@ def main(names: list[str]) -> None:
             provider = next(v for k, v in schemas.items() if k.endswith(f"/{name}"))
             types = provider["resource_schemas"]
             if name in SETTINGS:
-                measure(folder, types, [(kind, path) for kind in types for path in paths(types[kind]["block"], 2)])
+                measure(folder, types, list(types))
         write(name, provider)
 
 

@@ -5,7 +5,7 @@ use tfsh_stdlib::{Cause, Origin, Reason, Span, Str, Type, Value};
 use super::body::Form;
 use super::compare::{is_blank, is_member_settled, is_part_of, is_unset};
 use super::schema::{Member, Nested, Nesting, Schema, Unset};
-use super::values::rebuild;
+use super::values::{rebuild, with_marks_of};
 
 /// What is known of an object apart from its arguments, the most trusted first.
 #[derive(Clone, Copy, Default)]
@@ -66,7 +66,7 @@ impl Completion<'_> {
             // A stored block has the provider's attributes and its true shape, which the configuration lacks.
             match known.member(name).stored {
                 Some(stored) if is_part_of(value, stored) => {
-                    entries.push((name.clone(), stored.clone().with_marks(value.deep_marks())));
+                    entries.push((name.clone(), with_marks_of(stored, value)));
                 }
                 _ if value.is_null() && entries.iter().any(|(given, _)| given == name) => {}
                 _ if value.is_null() && matches!(self.reason, Reason::Computed) => {

@@ -2,7 +2,7 @@
 
 use tfsh_stdlib::Value;
 
-use super::values::rebuild;
+use super::values::{rebuild, with_marks_of};
 use crate::config::IgnoreChanges;
 use crate::syntax::{Step, StepKind};
 
@@ -28,7 +28,7 @@ pub fn ignoring(ignored: &IgnoreChanges, arguments: Value, stored: &Value) -> Va
 
 /// `set`, with the part at `path` taken from `stored`.
 fn restore(set: &Value, stored: &Value, path: &[Value]) -> Value {
-    let [key, rest @ ..] = path else { return stored.clone().with_marks(set.deep_marks()) };
+    let [key, rest @ ..] = path else { return with_marks_of(stored, set) };
     let ((plain, marks), (stored, stored_marks)) = (set.unmark(), stored.unmark());
     let position = |container: &Value| match (container, key) {
         (Value::Map(dict) | Value::Object(dict), Value::String(key)) => dict.keys().position(key),

@@ -62,3 +62,22 @@ pub fn json_mistake(error: &serde_json::Error, what: &str) -> String {
         Category::Syntax | Category::Io => format!("is not valid JSON: {error}."),
     }
 }
+
+/// `value` with the marks that `source` has at the same places. Where their shapes part, it takes them all.
+pub fn with_marks_of(value: &Value, source: &Value) -> Value {
+    let ((plain, own), (inner, marks)) = (value.unmark(), source.unmark());
+    let carry = |item: &Value, from: Option<&Value>| {
+        from.map_or_else(|| item.clone(), |from| with_marks_of(item, from))
+    };
+    match (plain, inner) {
+        _ if inner.deep_marks().is_empty() => plain.clone(),
+        (Value::Map(dict) | Value::Object(dict), Value::Map(from) | Value::Object(from)) => {
+            rebuild(plain, |position, item| carry(item, from.get(&dict.keys()[position])))
+        }
+        (Value::List(_) | Value::Tuple(_), Value::List(from)) => {
+            rebuild(plain, |position, item| carry(item, from.get(position)))
+        }
+        _ => plain.clone().with_marks(inner.deep_marks()),
+    }
+    .with_marks(own | marks)
+}

@@ -87,7 +87,7 @@ fn folded(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Diagnostic> {
     let mut kept: Vec<(&Diagnostic, Vec<Span>)> = Vec::new();
     let mut positions = FxHashMap::default();
     for diagnostic in diagnostics {
-        let text = (&diagnostic.title, &diagnostic.detail, &diagnostic.hints);
+        let text = (&diagnostic.title, &diagnostic.detail);
         let position = *positions.entry(text).or_insert(kept.len());
         match kept.get_mut(position).zip(diagnostic.span) {
             Some(((_, others), span)) if !diagnostic.is_error() => others.push(span),

@@ -224,6 +224,7 @@ fn collect(member: &Member, made: Made) -> Value {
     let ty = member.ty.clone();
     let empty = |schema: &Schema| schema.object(schema.members().iter().map(absent).collect());
     match nested.nesting {
+        _ if member.syntax == Syntax::Either && made.objects.is_empty() => Value::Null(ty),
         Nesting::Single => made.objects.into_iter().next().unwrap_or(Value::Null(ty)),
         Nesting::Group => made.objects.into_iter().next().unwrap_or_else(|| empty(&nested.schema)),
         Nesting::List => Value::sequence(ty, made.objects),

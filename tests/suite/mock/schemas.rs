@@ -10,6 +10,10 @@ fn an_unset_argument_is_a_default_an_unknown_or_null() {
         r#"
         resource "aws_security_group" "a" {
           description = null
+          dynamic "ingress" {
+            for_each = []
+            content {}
+          }
           egress {
             from_port = "1"
             to_port   = 1
@@ -29,6 +33,7 @@ fn an_unset_argument_is_a_default_an_unknown_or_null() {
     let cases = [
         ("aws_security_group.a.description", "\"Managed by Terraform\""),
         ("aws_security_group.a.arn", AFTER_APPLY),
+        ("aws_security_group.a.ingress", AFTER_APPLY),
         ("aws_security_group.a.tags", "tomap(null) /* of string */"),
         ("aws_security_group.a.region", OFFLINE),
         ("one(aws_security_group.a.egress).from_port", "1"),
