@@ -86,6 +86,10 @@ impl Session {
         }
         // The entries of a loaded script are part of the `:load` that runs them.
         let is_outermost = self.loading.is_empty();
+        if !is_outermost && let Err(interrupted) = self.budget().poll() {
+            self.report(&[interrupted.into()], screen);
+            return Outcome::Failed;
+        }
         self.budget().reset();
         if is_outermost {
             self.refresh(screen);
