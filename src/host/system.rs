@@ -1,6 +1,7 @@
 //! The machine that tfsh runs on.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -21,6 +22,8 @@ pub struct SystemHost {
     now: Option<SystemTime>,
     random: Option<SeededRandom>,
     watch: Option<Watch>,
+    /// What came from pipes, as in `--state <(terraform show -json)`, which a reload cannot read again.
+    streams: RefCell<BTreeMap<PathBuf, Vec<u8>>>,
 }
 
 impl SystemHost {
@@ -36,7 +39,7 @@ impl SystemHost {
         // On Windows a canonical path has a `\\?\` prefix, which would show in `abspath`.
         let directory =
             if cfg!(windows) { std::path::absolute(directory)? } else { directory.canonicalize()? };
-        Ok(SystemHost { directory, now: None, random: None, watch: None })
+        Ok(SystemHost { directory, now: None, random: None, watch: None, streams: RefCell::default() })
     }
 
     /// Stops the clock at `now`, if given.
@@ -75,8 +78,13 @@ impl SystemHost {
 
 impl Host for SystemHost {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = fs::File::open(self.consult(path))?;
-        let size = file.metadata()?.len();
+        let path = self.consult(path);
+        if let Some(bytes) = self.streams.borrow().get(&path) {
+            return Ok(bytes.clone());
+        }
+        let file = fs::File::open(&path)?;
+        let metadata = file.metadata()?;
+        let size = metadata.len();
         let mut bytes = Vec::new();
         if size <= LARGEST_FILE {
             bytes.try_reserve_exact(size as usize)?;
@@ -85,6 +93,9 @@ impl Host for SystemHost {
         if size.max(bytes.len() as u64) > LARGEST_FILE {
             let message = format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20);
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
+        if !metadata.is_file() {
+            self.streams.borrow_mut().insert(path, bytes.clone());
         }
         Ok(bytes)
     }

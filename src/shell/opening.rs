@@ -151,17 +151,26 @@ impl Session {
 
     fn bind(&mut self, Input { name, path }: &Input, screen: &mut Screen) -> Result<(), Errors> {
         let file = path.as_deref().map_or("-".into(), Path::to_string_lossy);
-        let mut bytes = Vec::new();
-        match path {
-            Some(path) => self.host().read(path).map(|read| bytes = read),
+        let bytes = match path {
+            Some(path) => self.host().read(path),
             None => {
-                io::stdin().take(self.budget().limit().saturating_add(1)).read_to_end(&mut bytes).map(drop)
+                let (mut bytes, most) = (Vec::new(), self.budget().limit().saturating_add(1));
+                io::stdin().take(most).read_to_end(&mut bytes).map(|_| bytes)
             }
-        }
-        .map_err(|error| unreadable("input file", &file, &error))?;
+        };
+        let bytes = bytes.map_err(|error| unreadable("input file", &file, &error))?;
         self.budget().allow(bytes.len() as u64).map_err(Diagnostic::from)?;
-        let (value, warnings) = decode_input(&file, &bytes, self.budget())?;
-        self.report(&warnings, screen);
+        let is_secret =
+            self.peek_address(&format!("var.{name}")).is_some_and(|value| !value.marks().is_empty());
+        let discreet = |mut diagnostic: Diagnostic| {
+            if is_secret {
+                diagnostic.detail =
+                    format!("The cause is in {file}, which is not quoted since var.{name} is sensitive.");
+            }
+            diagnostic
+        };
+        let (value, warnings) = decode_input(&file, &bytes, self.budget()).map_err(discreet)?;
+        self.report(&warnings.into_iter().map(discreet).collect::<Vec<_>>(), screen);
         let span = self.option_span("--input", &format!("{name}={file}"));
         self.workspace.define_value(name, value, span)
     }

@@ -21,3 +21,4 @@ mod support;
 mod syntax;
 mod teaching;
 mod transcripts;
+mod library;

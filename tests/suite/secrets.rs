@@ -257,6 +257,15 @@ fn no_saved_script_or_transcript_shows_one() {
 }
 
 #[test]
+fn no_mistake_in_a_sensitive_input_shows_one() {
+    for (name, text) in [("a.yaml", "hunter: 1\nhunter: 2\n"), ("a.csv", "hunter,hunter\n")] {
+        let text = printed(&folder().with(name, text), &["--input", &format!("by_input={name}")], "");
+        assert!(text.contains(name), "{text}");
+        assert_hidden(&text);
+    }
+}
+
+#[test]
 fn no_mistake_in_a_file_shows_one() {
     for (name, text) in [
         ("terraform.tfvars", "by_file = \"hunter\nnumber = 1\n"),

@@ -44,7 +44,7 @@ impl Session {
     }
 
     /// The value at an address in the present scope, with no warnings or errors.
-    pub(super) fn peek_address(&mut self, address: &str) -> Option<Value> {
+    pub(in crate::shell) fn peek_address(&mut self, address: &str) -> Option<Value> {
         let expr = parse_expression(self.sources(), self.sources().add("<address>", address)).ok()?;
         self.workspace.peek(&expr)
     }

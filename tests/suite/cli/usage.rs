@@ -70,3 +70,11 @@ fn max_size_moves_the_limit() {
     run("1M").fails("Size limit exceeded");
     assert_eq!(run("8M").ok(), "false\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn what_came_from_a_pipe_outlasts_a_reload() {
+    let folder = Folder::new().with("main.tf", "variable \"a\" {}\n").with("more.tfvars", "");
+    let arguments = ["--var-file", "/dev/stdin", "-e", ":load more.tfvars", "-e", "var.a"];
+    assert_eq!(folder.run(&arguments, "a = 1\n").ok(), "1\n");
+}
