@@ -1,12 +1,11 @@
 //! Runs one entry at a time, and prints its value, warnings and errors.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use tfsh_stdlib::{Budget, FileId, Host, Value};
 
-use super::commands::{Extension, Invocation};
+use super::commands::{Added, Invocation};
 use super::folder::Folder;
 use super::history::{Exchange, History};
 use super::progress::Progress;
@@ -37,7 +36,7 @@ pub struct Session {
     pub(super) has_failed: bool,
     pub(super) last: Option<Value>,
     pub(super) history: History,
-    pub(super) extensions: Vec<(&'static [super::Command], Rc<RefCell<dyn Extension>>)>,
+    pub(super) extensions: Vec<Added>,
     /// The scripts that `:load` is running, outermost first.
     pub(super) loading: Vec<PathBuf>,
 }

@@ -55,6 +55,9 @@ pub trait Extension {
     ) -> Result<(), Errors>;
 }
 
+/// An extension, with its commands beside it so that they can be listed while it runs.
+pub(super) type Added = (&'static [Command], Rc<RefCell<dyn Extension>>);
+
 type Run = fn(&mut Session, &Invocation, &mut Screen) -> Result<(), Errors>;
 
 impl Command {
