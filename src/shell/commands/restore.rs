@@ -104,8 +104,14 @@ impl Session {
 impl Script {
     fn enter(&mut self, current: &mut String, scope: &str) {
         if current != scope {
+            // From the root, no address can be mistaken for one inside the scope that is left.
+            if !current.is_empty() {
+                self.text.push_str(":scope\n");
+            }
+            if !scope.is_empty() {
+                _ = writeln!(self.text, ":scope {scope}");
+            }
             scope.clone_into(current);
-            _ = writeln!(self.text, "{}", format!(":scope {scope}").trim_end());
         }
     }
 
