@@ -6,11 +6,8 @@ mod config;
 mod course;
 mod evaluation;
 mod functions;
+mod library;
 mod mock;
-mod support;
-mod teaching;
-mod transcripts;
-mod syntax;
 #[cfg(unix)]
 mod prompt;
 mod properties;
@@ -21,4 +18,3 @@ mod support;
 mod syntax;
 mod teaching;
 mod transcripts;
-mod library;
