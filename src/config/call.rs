@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::configuration::MAX_PROBLEMS;
 use super::reader::{Layout, Reader, missing_argument, unsupported_argument, unsupported_block};
 use super::{Declaration, Module, ModuleCall, Name, ProviderName};
-use crate::syntax::{Block, Body, Diagnostic, ExprKind, Shape};
+use crate::syntax::{Attribute, Block, Body, Diagnostic, ExprKind, Shape};
 
 pub(super) const LAYOUT: Layout = Layout {
     attributes: &[
@@ -67,10 +68,10 @@ impl Reader<'_> {
 
     /// Checks a call against the module that it turned out to name.
     pub(super) fn check_call(&mut self, call: &ModuleCall, child: &Module) {
-        for argument in &call.arguments {
-            if child.get(&Name::Variable(argument.name.clone())).is_none() {
-                self.report(unsupported_argument(argument, child.variable_names()));
-            }
+        let is_undeclared =
+            |argument: &&Attribute| child.get(&Name::Variable(argument.name.clone())).is_none();
+        for argument in call.arguments.iter().filter(is_undeclared).take(MAX_PROBLEMS) {
+            self.report(unsupported_argument(argument, child.variable_names()));
         }
         let given: FxHashSet<_> = call.arguments.iter().map(|argument| &argument.name).collect();
         let mut missing = Vec::new();

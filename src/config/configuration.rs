@@ -10,6 +10,9 @@ use super::{Assignment, Inputs, Module, Variable};
 use crate::eval::Runtime;
 use crate::syntax::{Body, Diagnostic};
 
+/// More than this many have one cause, as a rule, and would only bury it.
+pub(super) const MAX_PROBLEMS: usize = 200;
+
 #[derive(Clone, Debug, Default)]
 pub struct Configuration {
     pub root: Module,
@@ -33,6 +36,7 @@ impl Configuration {
         for call in configuration.linked_calls(&mut loader, &configuration.root) {
             configuration.root.insert(call);
         }
+        shorten(diagnostics);
         configuration
     }
 
@@ -52,5 +56,15 @@ impl Configuration {
         let runtime = loader.reader.runtime;
         let value_of = |variable: &Variable| self.inputs.value(variable, runtime).ok()?;
         loader.link(module, "", &Constants::new(runtime, &self.root, &value_of))
+    }
+}
+
+fn shorten(diagnostics: &mut Vec<Diagnostic>) {
+    if diagnostics.len() > MAX_PROBLEMS {
+        let rest = diagnostics.split_off(MAX_PROBLEMS);
+        let (title, detail) = ("Too many problems", format!("Only the first {MAX_PROBLEMS} are shown."));
+        let summary =
+            if rest.iter().any(Diagnostic::is_error) { Diagnostic::error } else { Diagnostic::warning };
+        diagnostics.push(summary(title, detail));
     }
 }

@@ -54,7 +54,13 @@ impl<'a> Loader<'a> {
 
     fn read_file(&mut self, builder: &mut Builder, path: &Path, is_override: bool) {
         let (runtime, name) = (self.reader.runtime, path.to_string_lossy());
-        match runtime.host.read(path) {
+        let bytes = match runtime.host.kind(path) {
+            Ok(FileKind::Directory) => return,
+            // Reading a pipe could wait for ever.
+            Ok(FileKind::Other) => Err(io::Error::other("it is not a regular file")),
+            _ => runtime.host.read(path),
+        };
+        match bytes {
             Ok(bytes) => {
                 let (body, mut syntax_errors) = parse_config_file(&runtime.sources, &name, bytes);
                 syntax_errors.sort_by_key(|error| error.span);
@@ -62,7 +68,6 @@ impl<'a> Loader<'a> {
                 builder
                     .add(&mut self.reader, &File { body: &body, syntax_errors: &syntax_errors, is_override });
             }
-            Err(_) if runtime.host.kind(path).is_ok_and(|kind| kind == FileKind::Directory) => {}
             Err(error) => {
                 self.reader.report(Diagnostic::error(
                     "Failed to read file",
@@ -159,7 +164,10 @@ impl<'a> Loader<'a> {
         if self.ancestors.contains(&directory) {
             let path: Vec<_> =
                 self.ancestors.iter().chain([&directory]).map(|found| found.to_string_lossy()).collect();
-            return Err(refuse("Module includes itself", format!("The calls lead {}.", path.join(" -> "))));
+            return Err(refuse(
+                "Module includes itself",
+                format!("The calls lead through these folders: {}", path.join(" -> ")),
+            ));
         }
         if self.ancestors.len() > MAX_NESTING || self.linked >= MAX_MODULES {
             let detail = format!("The limits are {MAX_MODULES} modules, nested {MAX_NESTING} deep.");

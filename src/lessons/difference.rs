@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use tfsh_stdlib::formats::quote;
 use tfsh_stdlib::{Dict, Origin, Value};
 
+use crate::render::brief;
 use crate::syntax::is_identifier;
 
 /// How many origins of an unknown a message names.
 const ORIGINS_SHOWN: usize = 2;
+const WIDEST_VALUE: usize = 70;
 
 #[derive(Clone, Copy, Default)]
 pub struct Strictness {
@@ -124,13 +126,13 @@ impl Comparison {
         let lengths = format!("has length {}, where {} is needed", answer.len(), wanted.len());
         self.add(path, "a wrong number of elements", lengths);
         for element in missing {
-            self.add(path, "a missing element", format!("lacks {}", describe(element)));
+            self.add(path, "a missing element", format!("lacks {}", identify(element)));
         }
         for (path, element) in extra {
             self.add(
                 &path,
                 "an extra element",
-                format!("is {}, which should not be there", describe(element)),
+                format!("is {}, which should not be there", identify(element)),
             );
         }
     }
@@ -141,13 +143,18 @@ fn origins(unknown: &Value) -> BTreeSet<String> {
     unknown.cause().origins().into_iter().map(Origin::address).collect()
 }
 
+/// Tells an element from its neighbours, which have the same type as a rule.
+fn identify(element: &Value) -> String {
+    if element.elements().is_empty() { describe(element) } else { brief(element, WIDEST_VALUE) }
+}
+
 fn describe(value: &Value) -> String {
     match value {
         Value::Marked(_) => "a sensitive value".to_owned(),
         Value::Null(_) => "null".to_owned(),
         Value::Bool(flag) => flag.to_string(),
-        Value::Number(number) => format!("the number {number}"),
-        Value::String(text) => format!("the string {}", quote::hcl(text)),
+        Value::Number(_) => format!("the number {}", brief(value, WIDEST_VALUE)),
+        Value::String(_) => format!("the string {}", brief(value, WIDEST_VALUE)),
         Value::Object(_) => "an object".to_owned(),
         Value::List(_) | Value::Set(_) | Value::Tuple(_) | Value::Map(_) => {
             format!("a {}", value.kind_name())

@@ -65,10 +65,13 @@ pub fn matches(expected: &[&str], actual: &[String]) -> bool {
     let Some(last) = last else { return actual == first };
     let Some((head, rest)) = actual.split_at_checked(first.len()) else { return false };
     let Some(end) = rest.len().checked_sub(last.len()) else { return false };
-    let (mut middle, tail) = rest.split_at(end);
-    for run in runs.filter(|run| !run.is_empty()) {
-        let Some(start) = middle.windows(run.len()).position(|window| window == run) else { return false };
-        middle = &middle[start + run.len()..];
+    let (middle, tail) = rest.split_at(end);
+    // A search in text is linear, which one over lines is not.
+    let middle = format!("\n{}\n", middle.join("\n"));
+    let mut unmatched = middle.as_str();
+    for run in runs.filter(|run| !run.is_empty()).map(|run| format!("\n{}\n", run.join("\n"))) {
+        let Some(start) = unmatched.find(&run) else { return false };
+        unmatched = &unmatched[start + run.len() - 1..];
     }
     head == first && tail == last
 }
@@ -99,7 +102,13 @@ mod tests {
                 &output_lines(&actual.replace(' ', "\n")),
             )
         };
-        for (expected, actual) in [("", ""), ("...", ""), ("a ... c", "a c"), ("... b ... b", "a b c b")] {
+        for (expected, actual) in [
+            ("", ""),
+            ("...", ""),
+            ("a ... c", "a c"),
+            ("... b ... b", "a b c b"),
+            ("... a ... b ...", "a b"),
+        ] {
             assert!(check(expected, actual), "{expected:?} should match {actual:?}");
         }
         for (expected, actual) in [("", "a"), ("a", "a b"), ("a ... a", "a"), ("... c ... b ...", "b c")] {

@@ -140,3 +140,17 @@ fn a_mistake_in_a_secret_input_does_not_quote_it() {
         }
     }
 }
+
+#[test]
+fn a_flood_of_problems_is_cut_short() {
+    let run = Folder::new().with("main.tf", "variable \"a\" {}\n".repeat(1000)).run(&["-e", "1"], "");
+    assert_eq!((errors(&run).len(), errors(&run)[200]), (201, "Too many problems"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_device_is_not_read_as_configuration() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("/dev/null", folder.path().join("main.tf")).unwrap();
+    folder.run(&["-e", "1"], "").fails("Failed to read file");
+}
