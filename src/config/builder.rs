@@ -90,6 +90,7 @@ impl Builder {
                 }
                 "terraform" => self.add_settings(reader, file, &block),
                 "check" if file.is_override => reader.refuse_override(&block),
+                "moved" | "import" | "removed" => reader.check_refactoring(&block, file.is_override),
                 "required_providers" => {
                     let detail = "Put this block inside a terraform block.";
                     reader.error(block.kind_span, "Invalid required_providers block", detail);
@@ -111,10 +112,13 @@ impl Builder {
                     "Duplicate required providers configuration"
                 }
                 "backend" => "Duplicate 'backend' configuration block",
+                "cloud" => "Duplicate HCP Terraform configurations",
                 _ => continue,
             };
-            let first = self.settings.insert(block.kind.clone(), block.header_span());
-            if let Some(first) = first.filter(|_| !file.is_override) {
+            // An override file's setting replaces the others, so it conflicts with none.
+            if !file.is_override
+                && let Some(first) = self.settings.insert(block.kind.clone(), block.header_span())
+            {
                 reader.report(duplicate(title.into(), &block.kind, block.header_span(), first));
             }
         }
@@ -152,6 +156,11 @@ impl Builder {
     }
 
     pub fn finish(mut self, reader: &mut Reader) -> Module {
+        if let Some((cloud, backend)) = self.settings.get("cloud").zip(self.settings.get("backend")) {
+            let title = "Conflicting 'cloud' and 'backend' configuration blocks are present";
+            let error = Diagnostic::error(title, "A module keeps its state in one place.").at(*cloud);
+            reader.report(error.label(*backend, "the backend is here"));
+        }
         let mut checked_data = Vec::new();
         for draft in self.drafts {
             let declaration = draft.declare(reader);

@@ -16,6 +16,7 @@ mod overrides;
 mod provider;
 mod provisioner;
 mod reader;
+mod refactoring;
 mod resource;
 mod source;
 mod variable;

@@ -103,7 +103,12 @@ impl Reader<'_> {
 
     /// The blocks nested in a `terraform` block.
     pub(super) fn settings(&mut self, block: &Block) -> Vec<Block> {
-        self.content(&block.body, &SETTINGS).blocks
+        let body = self.content(&block.body, &SETTINGS);
+        if let Some(found) = body.attribute("experiments") {
+            let detail = "Only alpha releases of Terraform allow experiments. Remove this argument.";
+            self.error(found.name_span, "Module uses experimental features", detail);
+        }
+        body.blocks
     }
 
     pub(super) fn required_providers(&mut self, body: &Body) -> FxHashMap<Str, Str> {
