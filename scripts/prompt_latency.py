@@ -46,7 +46,7 @@ def one_run(binary: Path, folder: Path, home: Path, tabs: list[str]) -> dict[str
         answer(terminal, b"", b"> ")
         times["first prompt"] = time.perf_counter() - start
         for typed, _, expected in (tab.partition("=") for tab in tabs):
-            answer(terminal, b"\x1b[200~!" + typed.encode() + b"\x1b[201~", b"!")
+            answer(terminal, b"\x1b[200~" + typed.encode() + b"\x1b[201~", typed[-1].encode())
             times[f"Tab after {typed}"] = answer(terminal, b"\t", expected.encode())
             answer(terminal, CLEAR_LINE, b"> ")
         answer(terminal, b"\x1b[200~" + LONG_ENTRY + b"\x1b[201~", b"upper")
