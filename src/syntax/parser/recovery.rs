@@ -14,9 +14,18 @@ const MAX_ERRORS: usize = 25;
 impl Parser<'_> {
     /// Reports `error` in the item that starts at `first`, and moves to the next item.
     pub(super) fn recover(&mut self, first: Token, error: Diagnostic, body: &mut Body) {
-        let next = self.end_of_item(first);
+        let (next, unclosed) = self.end_of_item(first);
         let item = Lexer::resume(self.text, first.start, Vec::new()).take_while(|token| token.start <= next);
-        let error = self.first_stray(item).unwrap_or(error);
+        let mut error = self.first_stray(item).unwrap_or(error);
+        // An error that shows only in a later item is the fault of the bracket that was left open.
+        if let (Some(open), Some(found)) =
+            (unclosed, error.span.filter(|span| span.start > self.place.offset(next)))
+        {
+            error.labels = vec![(found, "noticed here".into())];
+            error = error
+                .at(self.span(open))
+                .hint(format!("This \"{}\" seems not to be closed.", self.slice(open)));
+        }
         let name_span = self.span(first);
         if let Some(attribute) = body.attributes.last_mut().filter(|last| last.name_span == name_span) {
             let value = Rc::make_mut(&mut attribute.value);
@@ -55,30 +64,35 @@ impl Parser<'_> {
         self.advance();
     }
 
-    /// The end of the last token of the broken item that starts at `first`.
-    fn end_of_item(&self, first: Token) -> usize {
+    /// The end of the last token of the broken item that starts at `first`, and its last open bracket.
+    fn end_of_item(&self, first: Token) -> (usize, Option<Token>) {
         let indent = self.indentation(first.start).unwrap_or(0);
-        let (mut open, mut end, mut starts_line) = (0_usize, first.end, false);
+        let (mut open, mut end, mut starts_line) = (Vec::new(), first.end, false);
         for token in Lexer::resume(self.text, first.start, Vec::new()) {
             if starts_line {
                 let own = self.indentation(token.start).unwrap_or(usize::MAX);
                 let is_next = match token.kind {
                     TokenKind::Identifier => own <= indent,
-                    TokenKind::CloseBrace => own < indent || (open == 0 && self.depth > 0 && indent == 0),
+                    TokenKind::CloseBrace => {
+                        own < indent || (open.is_empty() && self.depth > 0 && indent == 0)
+                    }
                     _ => false,
                 };
                 if is_next {
                     break;
                 }
             }
-            open = (open + usize::from(token.kind.closer().is_some()))
-                .saturating_sub(token.kind.is_closer().into());
+            if token.kind.closer().is_some() {
+                open.push(token);
+            } else if token.kind.is_closer() {
+                open.pop();
+            }
             starts_line = token.kind == TokenKind::Newline;
             if !starts_line {
                 end = token.end;
             }
         }
-        end
+        (end, open.pop())
     }
 
     /// The spaces before `offset`, if only they precede it on its line.

@@ -31,6 +31,8 @@ fn a_broken_value_leaves_its_neighbours() {
     {
         let (body, errors) = file("main.tf", format!("locals {{\n  a = {value}\n  b = 2\n}}\nnext {{}}\n"));
         assert_eq!(errors.len(), 1, "{value}: {errors:?}");
+        let broken = body.blocks[0].body.attributes[0].span();
+        assert!((broken.start..=broken.end).contains(&errors[0].span.unwrap().start), "{value}: {errors:?}");
         assert_eq!(outline::body(&body), format!("locals[]{{a=<{}> b=2}} next[]{{}}", errors[0].title));
     }
 }
