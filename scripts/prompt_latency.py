@@ -16,9 +16,7 @@ from pathlib import Path
 # The line editor ends each drawing of the line with this.
 DRAWN = b"\x1b[?2026l"
 CLEAR_LINE = b"\x15"
-LONG_ENTRY = (
-    b'{ for k, v in merge([for g in var.groups : { for u in g.users : "${g.name}/${u}" => g }]...) : k => upper(v'
-)
+LONG_ENTRY = b'{ for k, v in merge([for g in var.groups : { for u in g.users : "${g.name}/${u}" => g }]...) : k => upper(v'
 
 
 def answer(terminal: int, keys: bytes, expected: bytes) -> float:
@@ -32,21 +30,40 @@ def answer(terminal: int, keys: bytes, expected: bytes) -> float:
     return time.perf_counter() - start
 
 
-def one_run(binary: Path, folder: Path, home: Path, tabs: list[str]) -> dict[str, float]:
+def one_run(
+    binary: Path, folder: Path, home: Path, tabs: list[str]
+) -> dict[str, float]:
     environment = {"HOME": str(home), "TERM": "xterm"}
     start = time.perf_counter()
-    subprocess.run([binary, "-e", "1"], cwd=home, env=environment, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(
+        [binary, "-e", "1"],
+        cwd=home,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
     times = {"tfsh -e 1": time.perf_counter() - start}
 
     terminal, other_end = pty.openpty()
     termios.tcsetwinsize(terminal, (50, 200))
     start = time.perf_counter()
-    shell = subprocess.Popen([binary], cwd=folder, env=environment, stdin=other_end, stdout=other_end, stderr=other_end)
+    shell = subprocess.Popen(
+        [binary],
+        cwd=folder,
+        env=environment,
+        stdin=other_end,
+        stdout=other_end,
+        stderr=other_end,
+    )
     try:
         answer(terminal, b"", b"> ")
         times["first prompt"] = time.perf_counter() - start
         for typed, _, expected in (tab.partition("=") for tab in tabs):
-            answer(terminal, b"\x1b[200~" + typed.encode() + b"\x1b[201~", typed[-1].encode())
+            answer(
+                terminal,
+                b"\x1b[200~" + typed.encode() + b"\x1b[201~",
+                typed[-1].encode(),
+            )
             times[f"Tab after {typed}"] = answer(terminal, b"\t", expected.encode())
             answer(terminal, CLEAR_LINE, b"> ")
         answer(terminal, b"\x1b[200~" + LONG_ENTRY + b"\x1b[201~", b"upper")
@@ -63,13 +80,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
     parser.add_argument("folder", type=Path, help="the module to open")
-    parser.add_argument("tabs", nargs="*", metavar="TYPED=COMPLETED", default=["setprod=setproduct"])
+    parser.add_argument(
+        "tabs", nargs="*", metavar="TYPED=COMPLETED", default=["setprod=setproduct"]
+    )
     parser.add_argument("--runs", type=int, default=50)
     arguments = parser.parse_args()
     samples: defaultdict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as home:
         for _ in range(arguments.runs):
-            for name, seconds in one_run(arguments.binary.resolve(), arguments.folder, Path(home), arguments.tabs).items():
+            for name, seconds in one_run(
+                arguments.binary.resolve(), arguments.folder, Path(home), arguments.tabs
+            ).items():
                 samples[name].append(seconds)
     base = statistics.median(samples["tfsh -e 1"])
     print("| What | Median | Against `tfsh -e 1` |\n| --- | ---: | ---: |")
