@@ -33,7 +33,9 @@ pub(super) fn convert_part(value: &Value, ty: &Type) -> Converted {
         (Value::String(text), Type::Number) => parse_number(text),
         (Value::String(text), Type::Bool) => parse_bool(text),
         (Value::List(_) | Value::Set(_) | Value::Tuple(_), Type::List(element) | Type::Set(element))
-        | (Value::Map(_) | Value::Object(_), Type::Map(element)) => convert_collection(value, ty, element),
+        | (Value::Map(_) | Value::Object(_), Type::Map(element)) => {
+            value.remembering_conversion(ty, || convert_collection(value, ty, element))
+        }
         (Value::Tuple(items), Type::Tuple(types)) => convert_tuple(items, types),
         (Value::Object(dict), Type::Object(object)) => convert_object(dict, object),
         (Value::Map(dict), Type::Object(object)) => {

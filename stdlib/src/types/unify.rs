@@ -1,6 +1,7 @@
 //! Finding the one type that several types all convert to.
 
 use std::borrow::Borrow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::mem::discriminant;
@@ -14,10 +15,40 @@ use crate::{Keys, Str, Value};
 /// Up to this many distinct types, a scan finds a repeat sooner than hashing does.
 const SCAN_LIMIT: usize = 8;
 
+/// How many unified pairs are remembered, and how large one of the two types must be.
+const REMEMBERED_PAIRS: usize = 8;
+const REMEMBERED_PARTS: u32 = 64;
+
+type Unified = ([Type; 2], Option<Type>);
+
+thread_local! {
+    static RECENT: RefCell<Vec<Unified>> = RefCell::default();
+}
+
 /// Terraform's common type of `types`, or `None` if there is none or no types are given.
 pub fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Type> {
     let types = distinct(types, |seen: &&Type, ty| seen == ty, |ty| ty);
-    if types.len() < 2 { types.first().copied().cloned() } else { unify_distinct(&types) }
+    match types[..] {
+        [] => None,
+        [only] => Some(only.clone()),
+        [a, b] if a.extent().parts.max(b.extent().parts) >= REMEMBERED_PARTS => unify_large_pair([a, b]),
+        _ => unify_distinct(&types),
+    }
+}
+
+/// A conditional in a loop unifies the same two types on every turn.
+fn unify_large_pair(pair: [&Type; 2]) -> Option<Type> {
+    let is_same = |known: &&Unified| known.0.each_ref() == pair;
+    RECENT.with_borrow(|recent| recent.iter().find(is_same).map(|known| known.1.clone())).unwrap_or_else(
+        || {
+            let common = unify_distinct(&pair);
+            RECENT.with_borrow_mut(|recent| {
+                recent.truncate(REMEMBERED_PAIRS - 1);
+                recent.insert(0, (pair.map(Type::clone), common.clone()));
+            });
+            common
+        },
+    )
 }
 
 /// The common type of values. Values of one shape have their type worked out only once.

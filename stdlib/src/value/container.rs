@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use super::conversion::LastConversion;
 use super::search::LazyIndex;
 use super::{Cause, Keys, Str, Summary, Value};
 use crate::Type;
@@ -25,6 +26,7 @@ pub(super) struct Rare {
     pub unmarked: OnceCell<Value>,
     pub open: Option<Cause>,
     pub index: LazyIndex,
+    pub conversion: LastConversion,
 }
 
 impl Contents {

@@ -157,7 +157,7 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Value::Null(_) => state.write_u8(2),
-            Value::Unknown(_) => state.write_u8(3),
+            Value::Unknown(unknown) => unknown.refinements().prefix().hash(state),
             Value::Bool(flag) => flag.hash(state),
             Value::Number(number) => number.hash(state),
             Value::String(text) => text.hash(state),

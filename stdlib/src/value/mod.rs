@@ -3,6 +3,7 @@
 mod build;
 mod cause;
 mod container;
+mod conversion;
 mod equality;
 mod keys;
 mod marks;

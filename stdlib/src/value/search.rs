@@ -20,13 +20,14 @@ pub(super) struct LazyIndex {
 
 struct Index {
     first_positions: FxHashMap<Value, usize>,
+    /// Of elements that are alike, only the first: the others would compare the same way.
     partly_unknown: Vec<usize>,
 }
 
 impl Seq {
     /// The position of the first element that is just like `needle`.
     pub fn position(&self, needle: &Value) -> Option<usize> {
-        match self.index().filter(|_| needle.is_wholly_known()) {
+        match self.index() {
             Some(index) => index.first_positions.get(needle).copied(),
             None => self.iter().position(|item| item == needle),
         }
@@ -65,9 +66,8 @@ impl Index {
         let mut index = Index { first_positions: FxHashMap::default(), partly_unknown: Vec::new() };
         index.first_positions.reserve(items.len());
         for (position, item) in items.iter().enumerate() {
-            if item.is_wholly_known() {
-                index.first_positions.entry(item.clone()).or_insert(position);
-            } else {
+            let first = *index.first_positions.entry(item.clone()).or_insert(position);
+            if first == position && !item.is_wholly_known() {
                 index.partly_unknown.push(position);
             }
         }

@@ -46,9 +46,13 @@ pub(super) const SETSUBTRACT: Function = Function {
 
 /// Keeps the first set's elements that are in all the others, or in none of them.
 fn filter_first(args: &[Value], keeps_shared: bool) -> Result<Value, CallError> {
-    let sets = converted(args)?;
+    let mut sets = converted(args)?;
     if !sets.iter().all(Value::is_wholly_known) {
         return common_type(args).map(Value::unknown);
+    }
+    if keeps_shared {
+        // The work is then bounded by the smallest set.
+        sets.sort_by_key(|set| set.elements().len());
     }
     let others = || sets[1..].iter().filter_map(Value::as_seq);
     let is_kept = |item: &&Value| others().all(|other| other.position(item).is_some() == keeps_shared);
