@@ -35,9 +35,12 @@ fn key_length(text: &str) -> usize {
     end.map_or(text.len(), |end| end + 1)
 }
 
-/// The address of the block that declares an instance.
-pub fn without_keys(address: &str) -> String {
-    segments(address).iter().map(|(name, _)| *name).collect::<Vec<_>>().join(".")
+/// The address with only the keys that `kept` picks by position. With none, it is that of a block.
+pub fn with_keys(address: &str, kept: &[bool]) -> String {
+    let segments = segments(address).into_iter().enumerate();
+    let written =
+        segments.map(|(at, (name, key))| [name, if kept.get(at) == Some(&true) { key } else { "" }].concat());
+    written.collect::<Vec<_>>().join(".")
 }
 
 /// An address that stands for everything inside it. Where it has no key, any key will do.
@@ -52,10 +55,6 @@ impl<'a> Pattern<'a> {
         let address = segments(address);
         let agrees = |(own, other): (&Segment, &Segment)| own == other || *own == (other.0, "");
         self.0.len() <= address.len() && self.0.iter().zip(&address).all(agrees)
-    }
-
-    pub(super) fn key_count(&self) -> usize {
-        self.0.iter().filter(|(_, key)| !key.is_empty()).count()
     }
 }
 
@@ -109,7 +108,7 @@ mod tests {
     #[test]
     fn keys_may_hold_dots_brackets_and_quotes() {
         let address = r#"module.a["x.y]\"\\"].data.t.n[0]"#;
-        assert_eq!(without_keys(address), "module.a.data.t.n");
+        assert_eq!(with_keys(address, &[]), "module.a.data.t.n");
         assert_eq!(target(address), Some(Target::Resource(Mode::Data, "t")));
     }
 }

@@ -6,7 +6,7 @@ use tfsh_stdlib::{Cause, Str, Type, Value};
 
 use super::body::{Form, Matcher, Use};
 use super::{MockState, Schema};
-use crate::config::{Mode, Reader, Resource};
+use crate::config::{Reader, Resource};
 use crate::eval::Runtime;
 use crate::syntax::Diagnostic;
 
@@ -67,12 +67,6 @@ impl MockState {
         let reader = Reader { runtime, diagnostics: &mut diagnostics };
         let mut matcher = Matcher { reader, version_hint: self.catalog.version_hint(provider) };
         let form = matcher.form(&resource.body, schema.as_ref());
-        if let Some(id) = form.argument("id")
-            && resource.mode == Mode::Managed
-            && schema.as_ref().is_some_and(|schema| schema.is_legacy())
-        {
-            matcher.reader.error(id.span, "Invalid or unknown key", "The provider chooses a resource's id.");
-        }
         let (resource, provider) = (Rc::clone(resource), provider.into());
         ResourceBlock { resource, provider, is_open: schema.is_none(), schema, form, diagnostics }
     }

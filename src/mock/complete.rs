@@ -64,11 +64,12 @@ impl Completion<'_> {
         let mut entries: Vec<_> = given.map(|(name, value)| (name.clone(), value.clone())).collect();
         for (name, value) in arguments.as_dict().into_iter().flat_map(|dict| dict.iter()) {
             // A stored block has the provider's attributes and its true shape, which the configuration lacks.
-            match known.member(name).stored {
+            let given = known.member(name);
+            match given.stored {
                 Some(stored) if is_part_of(value, stored) => {
                     entries.push((name.clone(), with_marks_of(stored, value)));
                 }
-                _ if value.is_null() && entries.iter().any(|(given, _)| given == name) => {}
+                _ if value.is_null() && given.overridden.or(given.stored).or(given.mocked).is_some() => {}
                 _ if value.is_null() && matches!(self.reason, Reason::Computed) => {
                     let path = format!("{path}.{name}").trim_start_matches('.').into();
                     entries.push((name.clone(), self.unknown(&value.ty(), path, Reason::ProviderDefault)));

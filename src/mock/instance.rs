@@ -59,6 +59,12 @@ impl MockState {
         let is_legacy = block.schema.as_deref().is_some_and(Schema::is_legacy);
         let mut expansion = Expansion { evaluator, scope, allows_ephemeral, is_legacy };
         let arguments = expansion.object(&block.form, Marks::NONE)?;
+        if let (true, Mode::Managed, Some(id)) = (is_legacy, block.resource.mode, block.form.argument("id"))
+            && field(&arguments, "id").is_some()
+        {
+            let error = Diagnostic::error("Invalid or unknown key", "The provider chooses a resource's id.");
+            evaluator.report(error.at(id.span));
+        }
         if evaluator.error_count() > errors {
             return Ok(None);
         }

@@ -1,11 +1,12 @@
 //! Mock files, in the syntax of `terraform test`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use tfsh_stdlib::{Span, Str, Value};
 
-use super::address::{self, Pattern, Target};
+use super::address::{self, Target};
 use super::schema::{Catalog, Member, Nesting, Schema};
 use super::values::fit;
 use crate::config::{Layout, Mode, Reader, suggest};
@@ -41,8 +42,8 @@ const MODULE: Layout = Layout { attributes: &[TARGET, ("outputs", Shape::Attribu
 pub struct Overrides {
     by_type: FxHashMap<(Mode, Str), Value>,
     by_target: FxHashMap<String, Value>,
-    /// By the address of a block, the targets that name it, with keys or without.
-    targets: FxHashMap<String, Vec<String>>,
+    /// By the address of a block, which of its names have keys in each form of target.
+    forms: FxHashMap<String, BTreeSet<Vec<bool>>>,
 }
 
 impl Overrides {
@@ -61,12 +62,13 @@ impl Overrides {
 
     /// A target with no key stands for every instance. The one with the most keys wins.
     pub fn at(&self, address: &str) -> Option<&Value> {
-        if self.by_target.is_empty() || self.by_target.contains_key(address) {
-            return self.by_target.get(address);
+        if self.by_target.is_empty() {
+            return None;
         }
-        let targets = self.targets.get(&address::without_keys(address))?.iter();
-        let matching = targets.filter(|target| Pattern::new(target).covers(address));
-        self.by_target.get(matching.max_by_key(|target| Pattern::new(target).key_count())?)
+        let forms = self.forms.get(&address::with_keys(address, &[]))?.iter();
+        let found =
+            forms.filter_map(|form| Some((form, self.by_target.get(&address::with_keys(address, form))?)));
+        Some(found.max_by_key(|(form, _)| form.iter().filter(|has_key| **has_key).count())?.1)
     }
 }
 
@@ -139,7 +141,8 @@ impl Loader<'_> {
             }
         };
         let values = self.values(&body, argument, target)?;
-        self.overrides.targets.entry(address::without_keys(&address)).or_default().push(address.clone());
+        let form = address::segments(&address).iter().map(|(_, key)| !key.is_empty()).collect();
+        self.overrides.forms.entry(address::with_keys(&address, &[])).or_default().insert(form);
         self.overrides.by_target.insert(address, values);
         Some(())
     }

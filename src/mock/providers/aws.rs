@@ -15,16 +15,15 @@ pub fn tags(draft: &mut Draft) -> Outcome {
     if draft.schema.get("tags_all").is_none() {
         return Ok(());
     }
-    let defaults = draft.setting("default_tags").map(|blocks| match blocks.elements().first() {
-        Some(block) => field(block, "tags"),
-        None => Some(blocks).filter(|blocks| !blocks.is_known()),
-    });
-    let layers = [defaults.flatten(), draft.argument("tags")];
+    let defaults = draft.setting("default_tags").and_then(only_block);
+    let defaults =
+        defaults.and_then(|block| if block.is_known() { field(block, "tags") } else { Some(block) });
+    let layers = [defaults, draft.argument("tags")];
     let Some(merged) = merge_strings(&layers) else {
         draft.set("tags_all", unknown_merge(&layers));
         return Ok(());
     };
-    let ignored = draft.setting("ignore_tags").and_then(|blocks| blocks.elements().first());
+    let ignored = draft.setting("ignore_tags").and_then(only_block);
     let listed = |name| ignored.map_or(&[][..], |block| items(block, name)).iter().filter_map(Value::as_str);
     let is_ignored = |key: &Str| {
         listed("keys").any(|listed| listed == key)
@@ -43,6 +42,11 @@ pub fn tags(draft: &mut Draft) -> Outcome {
     };
     draft.set("tags_all", tags);
     Ok(())
+}
+
+/// A provider's nested blocks are a tuple, except that in JSON syntax one may stand alone.
+fn only_block(blocks: &Value) -> Option<&Value> {
+    blocks.as_seq().map_or(Some(blocks), |blocks| blocks.first())
 }
 
 /// Predicts attributes from the data source's region, if one is set anywhere.

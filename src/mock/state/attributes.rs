@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use tfsh_stdlib::formats::json;
 use tfsh_stdlib::{Budget, Cause, Marks, Origin, Reason, Str, Type, Value};
 
@@ -33,7 +34,7 @@ pub fn decode(instance: &StoredInstance) -> Result<Value, Diagnostic> {
         Value::object(dict.iter().map(|(name, value)| typed(name, value)).chain(absent).collect());
     if parts.is_state_file {
         let paths = part(file, address, &parts.sensitive)?;
-        object = paths.elements().iter().fold(object, |object, path| mark_path(&object, path.elements()));
+        object = mark_paths(&object, &paths.elements().iter().map(Value::elements).collect::<Vec<_>>());
     }
     Ok(schema.map_or_else(|| object.clone(), |schema| schema.conceal(&object)))
 }
@@ -109,20 +110,26 @@ fn mark(value: &Value, mask: &Value) -> Value {
     }
 }
 
-/// Marks what a state file's path leads to. Where it cannot be followed further, it marks all that is there.
-fn mark_path(value: &Value, path: &[Value]) -> Value {
-    let (plain, marks) = value.unmark();
-    let key =
-        path.first().and_then(|step| field(step, "value")).map(|key| field(key, "value").unwrap_or(key));
-    let target = match (plain, key) {
-        (Value::Map(dict) | Value::Object(dict), Some(Value::String(name))) => dict.keys().position(name),
-        (Value::List(_) | Value::Tuple(_), Some(Value::Number(index))) => {
-            index.to_i64().and_then(|index| index.try_into().ok())
-        }
-        _ => return value.clone().with_marks(Marks::SENSITIVE),
-    };
+/// Marks what a state file's paths lead to. Where one cannot be followed further, it marks all that is there.
+fn mark_paths(value: &Value, paths: &[&[Value]]) -> Value {
+    let (plain, mut marks) = value.unmark();
+    let mut inner: FxHashMap<usize, Vec<&[Value]>> = FxHashMap::default();
+    for path in paths {
+        let key = path.first().and_then(|step| field(step, "value"));
+        let position = match (plain, key.map(|key| field(key, "value").unwrap_or(key))) {
+            (Value::Map(dict) | Value::Object(dict), Some(Value::String(name))) => dict.keys().position(name),
+            (Value::List(_) | Value::Tuple(_), Some(Value::Number(index))) => {
+                index.to_i64().and_then(|index| index.try_into().ok())
+            }
+            _ => {
+                marks |= Marks::SENSITIVE;
+                None
+            }
+        };
+        position.into_iter().for_each(|position| inner.entry(position).or_default().push(&path[1..]));
+    }
     let follow = |position, item: &Value| {
-        if Some(position) == target { mark_path(item, &path[1..]) } else { item.clone() }
+        inner.get(&position).map_or_else(|| item.clone(), |paths| mark_paths(item, paths))
     };
-    rebuild(plain, follow).with_marks(marks)
+    if inner.is_empty() { plain.clone() } else { rebuild(plain, follow) }.with_marks(marks)
 }

@@ -2,6 +2,8 @@
 
 mod json;
 
+use std::rc::Rc;
+
 use tfsh_stdlib::formats::quote;
 use tfsh_stdlib::{Str, Value, is_identifier};
 use unicode_width::UnicodeWidthStr;
@@ -19,12 +21,14 @@ const NO_DIFF: &str = "This previews what the configuration declares. It is not 
 /// Writes the instances, a count of them, and the outputs. The diagnostics are left to the caller.
 pub fn write_plan(sink: &mut (impl Sink + ?Sized), plan: &Plan, mock: &MockState, options: ValueOptions) {
     let mut writer = Writer { sink, options, is_new: true };
-    for instance in &plan.instances {
-        if writer.sink.is_full() {
-            return;
+    for instances in plan.instances.chunk_by(|a, b| Rc::ptr_eq(&a.resource, &b.resource)) {
+        let schema = mock.schema(instances[0].resource.mode, &instances[0].resource.type_name);
+        for instance in instances {
+            if writer.sink.is_full() {
+                return;
+            }
+            writer.instance(instance, schema.as_deref());
         }
-        let schema = mock.schema(instance.resource.mode, &instance.resource.type_name);
-        writer.instance(instance, schema.as_deref());
     }
     writer.summary(plan);
     if !plan.outputs.is_empty() {

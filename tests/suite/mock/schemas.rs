@@ -89,6 +89,14 @@ fn providers_predict_from_their_blocks() {
 }
 
 #[test]
+fn a_provider_block_in_json_gives_and_ignores_tags() {
+    let settings = json!({ "default_tags": { "tags": { "a": "1", "xb": "2" } }, "ignore_tags": { "key_prefixes": ["x"] } });
+    let folder = configured("resource \"aws_vpc\" \"a\" { id = null }");
+    let folder = folder.with("p.tf.json", json!({ "provider": { "aws": settings } }).to_string());
+    check(&folder, &[], &[("aws_vpc.a.tags_all", r#"tomap({ "a" = "1" })"#)]);
+}
+
+#[test]
 fn an_argument_that_is_not_known_offline_defers_nothing() {
     let folder = configured(
         r#"
