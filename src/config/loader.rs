@@ -201,6 +201,11 @@ impl<'a> Loader<'a> {
     }
 }
 
+/// Whether Terraform reads a file of this name as part of a module.
+pub fn is_configuration_file(name: &str) -> bool {
+    configuration_stem(name).is_some()
+}
+
 /// The name without `.tf` or `.tf.json`, unless Terraform ignores the file.
 fn configuration_stem(name: &str) -> Option<&str> {
     name.strip_suffix(".json").unwrap_or(name).strip_suffix(".tf").filter(|_| !name.starts_with('.'))

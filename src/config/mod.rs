@@ -24,6 +24,7 @@ mod variable;
 pub use configuration::Configuration;
 pub use declaration::*;
 pub use inputs::{Assignment, Inputs};
+pub use loader::is_configuration_file;
 pub use module::Module;
 pub use name::{Mode, Name, ProviderName};
 pub use reader::{Layout, Reader, missing_argument, suggest, unsupported_argument, unsupported_block};

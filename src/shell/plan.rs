@@ -9,6 +9,7 @@ use tfsh_stdlib::{Cause, Event, Reason, Span, Value};
 
 use super::commands::parse_address;
 use super::{Errors, Invocation, Options, Purpose, Screen, Session, Setup, Status};
+use crate::config::is_configuration_file;
 use crate::graph::Plan;
 use crate::mock::{Pattern, address_of};
 use crate::render::{Sink, write_plan, write_plan_json};
@@ -37,11 +38,16 @@ pub fn plan(arguments: PlanArguments, screen: &mut Screen) -> Status {
     let PlanArguments { address, json, show_sensitive, setup } = arguments;
     let options = Options { show_sensitive, setup, ..Options::default() };
     let Some(mut session) = open(&options, json, screen) else { return Status::Failure };
-    let only = address.map(|text| {
+    let only = address.or(options.setup.scope).map(|text| {
         let end = text.len() as u32;
         Span { file: session.sources().add("<address>", text), start: 0, end }
     });
-    let plan = ManuallyDrop::new(session.plan(only));
+    let mut plan = ManuallyDrop::new(session.plan(only));
+    let files = session.host().list(Path::new(".")).unwrap_or_default();
+    if !files.iter().any(|name| is_configuration_file(name)) {
+        let error = Diagnostic::error("No configuration files", "This folder has no .tf or .tf.json file.");
+        plan.diagnostics.push(error.hint("To work in another folder, use -C DIR."));
+    }
     if json {
         write_plan_json(screen, &plan, session.sources(), session.value_options);
         let fails = |diagnostic: &Diagnostic| session.strict || diagnostic.is_error();

@@ -20,6 +20,10 @@ const NO_DIFF: &str = "This previews what the configuration declares. It is not 
 
 /// Writes the instances, a count of them, and the outputs. The diagnostics are left to the caller.
 pub fn write_plan(sink: &mut (impl Sink + ?Sized), plan: &Plan, mock: &MockState, options: ValueOptions) {
+    let has_errors = plan.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
+    if has_errors && plan.instances.is_empty() && plan.outputs.is_empty() {
+        return;
+    }
     let mut writer = Writer { sink, options, is_new: true };
     for instances in plan.instances.chunk_by(|a, b| Rc::ptr_eq(&a.resource, &b.resource)) {
         let schema = mock.schema(instances[0].resource.mode, &instances[0].resource.type_name);
@@ -30,7 +34,7 @@ pub fn write_plan(sink: &mut (impl Sink + ?Sized), plan: &Plan, mock: &MockState
             writer.instance(instance, schema.as_deref());
         }
     }
-    writer.summary(plan);
+    writer.summary(plan, has_errors);
     if !plan.outputs.is_empty() {
         writer.is_new = false;
         writer.sink.line(Style::Heading, "\nOutputs:");
@@ -48,7 +52,7 @@ struct Writer<'a, S: ?Sized> {
 }
 
 impl<S: Sink + ?Sized> Writer<'_, S> {
-    fn summary(&mut self, plan: &Plan) {
+    fn summary(&mut self, plan: &Plan, has_errors: bool) {
         let count = |actions: &[Action]| {
             plan.instances.iter().filter(|found| actions.contains(&found.action)).count()
         };
@@ -62,7 +66,6 @@ impl<S: Sink + ?Sized> Writer<'_, S> {
                 self.sink.plain(&format!(", {count} {words}"));
             }
         }
-        let has_errors = plan.diagnostics.iter().any(|diagnostic| diagnostic.is_error());
         self.sink.plain(if has_errors { ", apart from what failed.\n" } else { ".\n" });
     }
 

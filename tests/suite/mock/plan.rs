@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::configured;
+use crate::support::Folder;
 
 const MAIN: &str = r#"
     resource "terraform_data" "a" {
@@ -69,6 +70,11 @@ fn an_address_narrows_the_list() {
     let plan = folder.run(&["plan", "terraform_data.a"], "").ok();
     assert!(plan.contains("Plan: 1 to add.") && !plan.contains("Outputs"), "{plan}");
     assert!(folder.run(&["plan", "terraform_data.a[\"y\"]"], "").err.contains("Nothing to list"));
+}
+
+#[test]
+fn a_folder_with_no_configuration_is_an_error() {
+    assert_eq!(Folder::new().run(&["plan"], "").fails("No configuration files").out, "");
 }
 
 #[test]
