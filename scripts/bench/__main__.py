@@ -19,8 +19,9 @@ from pathlib import Path
 import everyday
 import expressions
 import interfaces
+import prompt
 from measure import Comparison, Stopwatch, WrongAnswer, folder_of
-from workload import Job, Workload
+from workload import Command, Job, Workload
 
 PROJECT = Path(__file__).resolve().parents[2]
 SMALL = 0.01
@@ -59,7 +60,7 @@ class Bench:
     tfsh: str
 
     def compare(self, job: Job, peers: list[str]) -> Comparison:
-        with folder_of(job) as folder:
+        with folder_of(job.files) as folder:
             return self.stopwatch.compare(self.tfsh, peers, job, folder)
 
     def workload(self, workload: Workload, peers: list[str]) -> float:
@@ -93,6 +94,15 @@ class Bench:
             print(f"\nAgainst {against}: geometric mean {statistics.geometric_mean(ratios):.0f}x, worst {min(ratios):.0f}x.")
         return len(ratios) == len(workloads)
 
+    def prompt(self) -> None:
+        with folder_of({}) as empty:
+            baseline = Stopwatch(use_cpu_time=False).cost(self.tfsh, Command(("-e", "1")), empty).seconds
+        print(f"\n### Prompt\n\nIn `large_configuration`. `tfsh -e 1` in an empty folder takes {duration(baseline)}.\n")
+        print("| Wait for | Time | Times `tfsh -e 1` |\n| --- | --: | --: |")
+        with folder_of(interfaces.large_configuration(1).files) as folder:
+            for name, seconds in prompt.latencies(self.tfsh, folder).items():
+                print(f"| {name} | {duration(seconds)} | {seconds / baseline:.2f} |")
+
     def module(self, folder: Path, peers: list[str]) -> None:
         heading(f"Plan of {folder.name}")
         job = Job({}, interfaces.PLAN, interfaces.TERRAFORM_PLAN, interfaces.same_instances)
@@ -107,13 +117,13 @@ def program(name: str) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("only", nargs="*", help=f"workloads, or groups: {', '.join(GROUPS)}, hcl_rs")
+    parser.add_argument("only", nargs="*", help=f"workloads, or groups: {', '.join(GROUPS)}, prompt, hcl_rs")
     parser.add_argument("--tfsh", default=str(PROJECT / "target/release/tfsh"))
     parser.add_argument("--peers", default="terraform,tofu", help="all run the everyday group, the first the rest")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a busy machine")
     parser.add_argument("--module", type=Path, help="also plan this folder, which `terraform init` has prepared")
     arguments = parser.parse_args()
-    known = {"hcl_rs", *GROUPS, *(workload.name for group in GROUPS.values() for workload in group)}
+    known = {"prompt", "hcl_rs", *GROUPS, *(workload.name for group in GROUPS.values() for workload in group)}
     if unknown := set(arguments.only) - known:
         parser.error(f"no workload {', '.join(sorted(unknown))}; there are {', '.join(sorted(known))}")
     only = set(arguments.only or known)
@@ -125,6 +135,8 @@ def main() -> int:
     for title, workloads in GROUPS.items():
         if chosen := [workload for workload in workloads if only & {title, workload.name}]:
             all_right &= bench.group(title, chosen, peers if title == "everyday" else peers[:1])
+    if "prompt" in only:
+        bench.prompt()
     if arguments.module:
         bench.module(arguments.module.resolve(), peers[:1])
     if "hcl_rs" in only:

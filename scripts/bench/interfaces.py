@@ -56,7 +56,7 @@ def transcript(scale: float) -> Job:
     lines = entries(2000 * scale)
     body = "".join(f'> {entry}\n"WEB-{i * 2 + 2}"\n' for i, entry in enumerate(lines))
     files = {"notes.md": f"```tfsh\n{body}```\n"}
-    return Job(files, Command(("test", "notes.md")), console("\n".join(lines)), says(b""))
+    return Job(files, Command(("test", "notes.md")), console("\n".join(lines)), says(b"passed"))
 
 
 def on_hosts(name: str, arguments: tuple[str, ...], theirs: str, expected: bytes = b"host-0000000") -> Workload:

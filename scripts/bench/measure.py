@@ -42,9 +42,9 @@ class Comparison:
 
 
 @contextmanager
-def folder_of(job: Job) -> Iterator[Path]:
+def folder_of(files: dict[str, str]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
-        for name, text in job.files.items():
+        for name, text in files.items():
             path = Path(scratch, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
