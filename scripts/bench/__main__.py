@@ -1,6 +1,6 @@
 """Time tfsh beside Terraform and OpenTofu, and print the results as Markdown tables.
 
-  cargo build --release && python3 scripts/bench
+  cargo build --release && python3 scripts/bench [--vpc CHECKOUT]
 
 It needs terraform, tofu and GNU time on the PATH. Each workload is a generated folder and a command, and
 fails unless every program gives the same answer. "Small" is a hundredth of the size. "Growth" is what ten
@@ -31,7 +31,17 @@ GROUPS = {
     "constructs": expressions.CONSTRUCTS,
     "interfaces": interfaces.WORKLOADS,
 }
-COLUMNS = ["Workload", "tfsh", "Peer", "Ratio", "Ratio, small", "tfsh MiB", "Peer MiB", "Growth: time", "Growth: memory"]
+COLUMNS = [
+    "Workload",
+    "tfsh",
+    "Peer",
+    "Ratio",
+    "Ratio, small",
+    "tfsh MiB",
+    "Peer MiB",
+    "Growth: time",
+    "Growth: memory",
+]
 
 
 def row(cells: list[str]) -> None:
@@ -91,7 +101,9 @@ class Bench:
         if peers and len(ratios) == len(workloads):
             names = " and ".join(Path(peer).name for peer in peers)
             against = f"the faster of {names}" if peers[1:] else names
-            print(f"\nAgainst {against}: geometric mean {statistics.geometric_mean(ratios):.0f}x, worst {min(ratios):.0f}x.")
+            print(
+                f"\nAgainst {against}: geometric mean {statistics.geometric_mean(ratios):.0f}x, worst {min(ratios):.0f}x."
+            )
         return len(ratios) == len(workloads)
 
     def prompt(self) -> None:
@@ -103,10 +115,13 @@ class Bench:
             for name, seconds in prompt.latencies(self.tfsh, folder).items():
                 print(f"| {name} | {duration(seconds)} | {seconds / baseline:.2f} |")
 
-    def module(self, folder: Path, peers: list[str]) -> None:
-        heading(f"Plan of {folder.name}")
-        job = Job({}, interfaces.PLAN, interfaces.TERRAFORM_PLAN, interfaces.same_instances)
-        row(cells_of("plan", self.stopwatch.compare(self.tfsh, peers, job, folder), None))
+    def public_module(self, checkout: Path, terraform: str) -> None:
+        heading("A public module")
+        job = interfaces.plan_vpc()
+        with folder_of(job.files) as folder:
+            shutil.copytree(checkout, folder / "vpc")
+            subprocess.run([terraform, "init"], cwd=folder, stdout=subprocess.DEVNULL, check=True)
+            row(cells_of("plan_vpc", self.stopwatch.compare(self.tfsh, [terraform], job, folder), None))
 
 
 def program(name: str) -> str:
@@ -121,13 +136,13 @@ def main() -> int:
     parser.add_argument("--tfsh", default=str(PROJECT / "target/release/tfsh"))
     parser.add_argument("--peers", default="terraform,tofu", help="all run the everyday group, the first the rest")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a busy machine")
-    parser.add_argument("--module", type=Path, help="also plan this folder, which `terraform init` has prepared")
+    parser.add_argument("--vpc", type=Path, help="also plan this checkout of terraform-aws-vpc; needs the aws provider")
     arguments = parser.parse_args()
     known = {"prompt", "hcl_rs", *GROUPS, *(workload.name for group in GROUPS.values() for workload in group)}
     if unknown := set(arguments.only) - known:
         parser.error(f"no workload {', '.join(sorted(unknown))}; there are {', '.join(sorted(known))}")
     only = set(arguments.only or known)
-    os.environ["CHECKPOINT_DISABLE"] = "1"
+    os.environ.update(CHECKPOINT_DISABLE="1", AWS_EC2_METADATA_DISABLED="true")
     program("time")
     peers = [program(name) for name in arguments.peers.split(",") if name]
     bench = Bench(Stopwatch(arguments.cpu), program(arguments.tfsh))
@@ -137,8 +152,8 @@ def main() -> int:
             all_right &= bench.group(title, chosen, peers if title == "everyday" else peers[:1])
     if "prompt" in only:
         bench.prompt()
-    if arguments.module:
-        bench.module(arguments.module.resolve(), peers[:1])
+    if arguments.vpc:
+        bench.public_module(arguments.vpc, peers[0] if peers else program("terraform"))
     if "hcl_rs" in only:
         print("\n### In process, beside hcl-rs\n", flush=True)
         all_right &= not subprocess.call(["cargo", "bench", "--quiet", "--bench", "hcl_rs"], cwd=PROJECT)

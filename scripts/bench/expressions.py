@@ -111,7 +111,7 @@ CONSTRUCTS = [
     over_hosts("sets_of_objects", 1000, "setsubtract(toset(local.hosts), [for h in local.hosts : h if h.spot])"),
     over_hosts("large_conditional", 1500, "length(local.hosts) > 1 ? local.hosts : []"),
     over_hosts("conditional_in_loop", 300, each("length(h.spot ? local.names : [])")),
-    over_hosts("conversions", 1000, "[tolist(local.hosts), tomap(local.by_name), [for h in local.hosts : tomap(h.tags)]]"),
+    over_hosts("conversions", 1000, f"[tolist(local.hosts), tomap(local.by_name), {each('tomap(h.tags)')}]"),
     over_hosts("grouping", 10000, "{ for h in local.hosts : h.tags.team => h.name... if h.cores > 1 }"),
     over_hosts("try_failing", 5000, each('try(h.owner.email, h.tags["owner"], "none")', "can(tonumber(h.name))")),
     over_hosts("fractions", 3000, (

@@ -56,7 +56,7 @@ def transcript(scale: float) -> Job:
     lines = entries(2000 * scale)
     body = "".join(f'> {entry}\n"WEB-{i * 2 + 2}"\n' for i, entry in enumerate(lines))
     files = {"notes.md": f"```tfsh\n{body}```\n"}
-    return Job(files, Command(("test", "notes.md")), console("\n".join(lines)), says(b"passed"))
+    return Job(files, Command(("test", "notes.md")), console("\n".join(lines)), says(b"Passed"))
 
 
 def on_hosts(name: str, arguments: tuple[str, ...], theirs: str, expected: bytes = b"host-0000000") -> Workload:
@@ -95,7 +95,45 @@ def state(scale: float) -> Job:
 
 
 def plan(scale: float) -> Job:
-    """2,000 instances at scale 1, half of which refer to the others."""
+    main = f"""
+resource "terraform_data" "host" {{
+  count = {int(2000 * scale)}
+  input = {{ name = format("host-%04d", count.index), address = cidrhost("10.0.0.0/8", count.index) }}
+}}
+"""
+    return Job({"main.tf": main}, PLAN, TERRAFORM_PLAN, same_instances)
+
+
+def plan_vpc() -> Job:
+    """Needs a checkout of terraform-aws-vpc in `vpc`. The provider's settings keep it from making any call."""
+    main = """
+provider "aws" {
+  region                      = "eu-west-1"
+  access_key                  = "dummy"
+  secret_key                  = "dummy"
+  skip_credentials_validation = true
+  skip_metadata_api_check     = true
+  skip_region_validation      = true
+  skip_requesting_account_id  = true
+}
+
+module "vpc" {
+  source             = "./vpc"
+  name               = "bench"
+  cidr               = "10.0.0.0/16"
+  azs                = ["eu-west-1a", "eu-west-1b", "eu-west-1c"]
+  public_subnets     = [for i in range(3) : cidrsubnet("10.0.0.0/16", 8, i)]
+  private_subnets    = [for i in range(3) : cidrsubnet("10.0.0.0/16", 8, i + 4)]
+  database_subnets   = [for i in range(3) : cidrsubnet("10.0.0.0/16", 8, i + 8)]
+  intra_subnets      = [for i in range(3) : cidrsubnet("10.0.0.0/16", 8, i + 12)]
+  enable_nat_gateway = true
+}
+"""
+    return Job({"main.tf": main}, PLAN, TERRAFORM_PLAN, same_instances)
+
+
+def plan_references(scale: float) -> Job:
+    """500 instances at scale 1, half of which refer to the others."""
     main = """
 resource "terraform_data" "host" {
   for_each = { for h in local.hosts : h.name => h }
@@ -107,7 +145,7 @@ resource "terraform_data" "record" {
   input    = { name = "${each.key}.example.com", target = each.value.id }
 }
 """
-    return Job(with_locals(main, hosts=hosts(1000 * scale)), PLAN, TERRAFORM_PLAN, same_instances)
+    return Job(with_locals(main, hosts=hosts(250 * scale)), PLAN, TERRAFORM_PLAN, same_instances)
 
 
 def plan_modules(scale: float) -> Job:
@@ -182,5 +220,6 @@ WORKLOADS = [
     Workload("large_configuration", large_configuration),
     Workload("state_100mb", state, grows_from=0.1),
     Workload("plan", plan),
+    Workload("plan_references", plan_references),
     Workload("plan_modules", plan_modules),
 ]

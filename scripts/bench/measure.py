@@ -68,7 +68,12 @@ class Stopwatch:
             stdin.seek(0)
             start = clock()
             done = subprocess.run(
-                [*program, *command.arguments], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, cwd=folder, check=False
+                [*program, *command.arguments],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                check=False,
             )
             seconds = clock() - start
             stdout.seek(0)

@@ -39,7 +39,9 @@ def one_session(tfsh: str, folder: Path) -> dict[str, float]:
     # The history goes to the scratch folder.
     environment = {"TERM": "xterm-256color", "HOME": str(folder)}
     start = time.perf_counter()
-    with subprocess.Popen([tfsh], stdin=other_end, stdout=other_end, stderr=other_end, cwd=folder, env=environment) as shell:
+    with subprocess.Popen(
+        [tfsh], stdin=other_end, stdout=other_end, stderr=other_end, cwd=folder, env=environment
+    ) as shell:
         try:
             wait_for(terminal, b"> ")
             times = {"First prompt": time.perf_counter() - start}
