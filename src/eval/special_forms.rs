@@ -25,9 +25,10 @@ impl Walk<'_> {
                 .map_or_else(|it| it, |it| self.type_value(&it[0], expr))),
             "unknown" => Ok(self.mock_unknown(function, call, expr)),
             "convert" => self.convert_call(function, call, expr),
-            "templatestring" if call.arguments.len() == 2 && !is_direct_reference(&call.arguments[0]) => {
-                let message = "it must refer to a string that is defined elsewhere, such as a local value";
-                self.failed_call(function, CallError::argument(0, message), call, expr)
+            "templatestring"
+                if let ([template, variables], false) = (&call.arguments[..], call.expand_last) =>
+            {
+                self.template_string(function, [template, variables], call, expr)
             }
             _ => return Ok(None),
         }
@@ -114,6 +115,37 @@ impl Walk<'_> {
         Ok(self.fail(TITLE, expr, || error))
     }
 
+    /// Terraform looks at the template's expression only once it knows the variables.
+    fn template_string(
+        &mut self,
+        function: &Function,
+        [template, variables]: [&Expr; 2],
+        call: &Call,
+        expr: &Expr,
+    ) -> Evaluated {
+        let start = self.state.report.checkpoint();
+        let variables = self.value(variables)?;
+        if self.state.report.failed_since(start) {
+            return Ok(placeholder());
+        }
+        let is_direct = is_direct_reference(template);
+        let text = self.value(template)?;
+        let cause = self.state.report.since(start).iter().find(|cause| cause.is_error());
+        let message = match cause {
+            _ if !is_direct => {
+                "it must refer to a string that is defined elsewhere, such as a local value".into()
+            }
+            Some(cause) => format!("{}: {}", cause.title, cause.detail.trim_end_matches('.')),
+            None if text.is_null() || self.state.report.failed_since(start) => "it must be a string".into(),
+            None => return self.invoke(function, &mut [text, variables], call, expr),
+        };
+        self.state.report.roll_back(start);
+        if variables.is_known() {
+            return self.failed_call(function, CallError::argument(0, message), call, expr);
+        }
+        self.invoke(function, &mut ["".into(), variables], call, expr)
+    }
+
     fn mock_unknown(&mut self, function: &Function, call: &Call, expr: &Expr) -> Value {
         let ty = match call.arguments.as_slice() {
             [] => Some(Type::Dynamic),
@@ -151,12 +183,11 @@ impl Walk<'_> {
             let cause = value.cause().then(StepKind::Call(function.name), expr.span);
             return Ok(Value::unknown_because(ty.without_optional(), cause).with_marks(marks));
         }
-        match convert(&defaults.apply(&value), &ty) {
-            Ok(converted)
-                if !converted.is_wholly_known() && !converted.ty().conforms_to(&ty.without_optional()) =>
-            {
-                let message =
-                    "Terraform panics when a set with unknown elements becomes a list of another type";
+        // Unlike a variable, this function converts first and fills in the defaults afterwards.
+        match convert(&value, &ty).map(|converted| defaults.apply(&converted)) {
+            Ok(converted) if !converted.ty().conforms_to(&ty.without_optional()) => {
+                let message = "the result does not have the type, because of a set with unknown elements or \
+                               a default of another type (Terraform panics here)";
                 self.failed_call(function, CallError::failed(message), call, expr)
             }
             Ok(converted) => self.built(converted.with_marks(marks)),

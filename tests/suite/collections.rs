@@ -91,6 +91,15 @@ fn nothing_is_assumed_about_the_other_attributes_of_an_open_object() {
 }
 
 #[test]
+fn a_default_does_not_lend_its_type_to_a_null_beside_it() {
+    let child = r#"variable "v" { type = object({ a = list(string), c = optional(any, {}) }) }
+                   output "a" { value = var.v.a }"#;
+    let root = "module \"m\" {\n  source = \"./m\"\n  v = tomap({ a = null })\n}\n";
+    let folder = Folder::new().with("main.tf", root).with("m/main.tf", child);
+    assert_eq!(folder.run(&["-e", "module.m.a"], "").ok(), "tolist(null) /* of string */\n");
+}
+
+#[test]
 fn an_element_that_is_only_moved_is_not_why_a_result_is_unknown() {
     for entry in [
         "merge(var.extra, { id = odd_thing.a.id })",

@@ -105,7 +105,7 @@ fn rebuild(original: &Value, keys: Option<&Keys>, items: Vec<Value>) -> Value {
         if items.is_empty() {
             return Some(original.clone());
         }
-        let common = unify_values(&items)?;
+        let common = unify_values(&items).filter(|common| !common.is_dynamic())?;
         let converted = items.iter().map(|item| convert(item, &common).ok());
         collect(&original.ty(), keys, converted.collect::<Option<_>>()?)
     };

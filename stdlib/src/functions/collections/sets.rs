@@ -1,6 +1,6 @@
 //! Union, intersection and difference.
 
-use crate::{CallError, Function, Param, Returns, Shape, Type, Value, convert, unify_values};
+use crate::{CallError, Function, Param, Returns, Shape, Type, Value, convert, unify};
 
 const fn set_param(name: &'static str) -> Param {
     Param::new(name, Shape::Set(&Shape::Any)).allow_dynamic()
@@ -85,6 +85,8 @@ fn common_type(args: &[Value]) -> Result<Type, CallError> {
     if args.iter().all(|set| is_blank(&set)) {
         return Ok(args[0].ty());
     }
-    unify_values(args.iter().filter(|set| !is_blank(set)))
+    let types: Vec<Type> = args.iter().filter(|set| !is_blank(set)).map(Value::ty).collect();
+    unify(types.iter().filter_map(Type::element))
+        .map(Type::set)
         .ok_or_else(|| CallError::failed("the elements of the sets have no common type"))
 }
