@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use tfsh_stdlib::Span;
 
-use super::text::{Columns, snippet, some_of, without_keys};
+use super::text::{Columns, short_line, snippet, some_of, without_keys};
 use super::wiring::{Role, Vertex, Wire, Wiring};
 use crate::eval::nearest;
-use crate::graph::{EdgeKind, Errors, Workspace};
+use crate::graph::{EdgeKind, Errors, Meta, Workspace};
 use crate::render::{Markup, Sink, Style};
 use crate::syntax::{Diagnostic, Sources};
 
@@ -65,14 +65,8 @@ impl Report<'_> {
                 .find_map(|address| exact(address).or_else(|| as_output(address)).zip(Some(address)));
             // A step after a module's name that leads nowhere is a mistake, unless the module cannot be seen.
             let is_meant = |(position, address): &(usize, &str)| {
-                let is_value =
-                    |inner: &usize| self.vertex(*inner).address.contains(".var.") || inner == position;
-                *address == full
-                    || self
-                        .wiring
-                        .with_contents(*position)
-                        .iter()
-                        .all(|inner| is_value(inner) || self.vertex(*inner).role == Role::Setting)
+                let vertex = self.vertex(*position);
+                *address == full || vertex.role != Role::Module || vertex.is_opaque
             };
             if let Some((position, _)) = found.filter(is_meant) {
                 return Ok(position);
@@ -163,7 +157,7 @@ impl Report<'_> {
                 self.vertex(position)
                     .waits_for
                     .iter()
-                    .any(|wire| wire.kind == EdgeKind::Repetition(crate::graph::Meta::ForEach))
+                    .any(|wire| wire.kind == EdgeKind::Repetition(Meta::ForEach))
             };
             let chained =
                 if loops(first) && loops(second) { format!(", as in for_each = {b}") } else { String::new() };
@@ -184,12 +178,18 @@ impl Report<'_> {
     /// The other end of an edge, what makes the edge, and where.
     fn line(&self, wire: &Wire, prefix: &str) -> [(Style, String); 3] {
         let address = &self.vertex(wire.other).address;
-        let reference = wire.span.map(|span| snippet(self.sources, span)).filter(|text| text != address);
-        let reference = reference.map(|text| format!(" ({text})")).unwrap_or_default();
+        let quoted = |argument: &str| {
+            let Some(span) = wire.span else { return String::new() };
+            let line = short_line(self.sources, span).filter(|line| line.starts_with(argument));
+            line.unwrap_or_else(|| match (argument, snippet(self.sources, span)) {
+                ("", reference) => format!("... {reference} ..."),
+                (_, reference) => format!("{argument} = ... {reference} ..."),
+            })
+        };
         let how = match wire.kind {
-            EdgeKind::Reference => format!("reference{reference}"),
-            EdgeKind::Repetition(meta) => format!("{}{reference}", meta.name()),
-            EdgeKind::DependsOn => format!("depends_on{reference}"),
+            EdgeKind::Reference => quoted(""),
+            EdgeKind::Repetition(meta) => quoted(meta.name()),
+            EdgeKind::DependsOn => quoted("depends_on"),
             EdgeKind::Provider => "provider configuration".to_owned(),
             EdgeKind::Expansion | EdgeKind::Contents => "part of the module".to_owned(),
         };

@@ -15,17 +15,13 @@ pub enum Notation {
 pub fn diagram(workspace: &mut Workspace, notation: Notation) -> Result<String, Errors> {
     let Wiring(vertices) = &Wiring::new(workspace).map_err(Diagnostic::from)?;
     let is_drawn = |vertex: &Vertex| match vertex.role {
-        Role::Block => true,
+        Role::Block | Role::Value => true,
         // A module that can be looked into is drawn as its contents, unless something waits for all of it.
         Role::Module => {
-            let is_argument = |wire: &Wire| {
-                vertices[wire.other].awaited_by.len() == 1 && vertices[wire.other].address.contains(".var.")
-            };
-            let is_opaque =
-                vertex.waits_for.iter().all(|wire| wire.kind != EdgeKind::Contents || is_argument(wire));
-            is_opaque || vertex.awaited_by.iter().any(|wire| wire.kind != EdgeKind::Contents)
+            vertex.is_opaque
+                || vertex.waits_for.is_empty()
+                || vertex.awaited_by.iter().any(|wire| wire.kind != EdgeKind::Contents)
         }
-        Role::Value => true,
         Role::Setting => !vertex.awaited_by.is_empty(),
     };
     let drawn: Vec<_> = vertices.iter().map(is_drawn).collect();

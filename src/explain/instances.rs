@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tfsh_stdlib::Value;
+use tfsh_stdlib::{Value, is_identifier};
 
 use super::advice::remedies;
 use super::rewrite::Trial;
@@ -42,7 +42,7 @@ pub fn instances(workspace: &mut Workspace, meta: Meta, expr: Expr) -> Result<Ma
             for key in instances.keys() {
                 workspace.runtime.budget.poll().map_err(Diagnostic::from)?;
                 let shown = match &key {
-                    Key::Each(_, each) if !matches!(value, Value::Set(_)) => brief(each, VALUE_WIDTH),
+                    Key::Each(_, each) if !matches!(value, Value::Set(_)) => preview(each),
                     _ => String::new(),
                 };
                 lines.push([(Style::Key, key.address("").to_string()), (Style::Plain, shown)]);
@@ -60,6 +60,26 @@ pub fn instances(workspace: &mut Workspace, meta: Meta, expr: Expr) -> Result<Ma
         }
     }
     Ok(out)
+}
+
+/// One line of `each.value`. Of an object too long for it, the known strings and numbers are shown.
+fn preview(value: &Value) -> String {
+    let whole = brief(value, VALUE_WIDTH);
+    let Some(dict) = value.as_dict().filter(|_| whole.contains('…')) else { return whole };
+    let is_telling =
+        |item: &Value| item.as_number().is_some() || item.as_str().is_some_and(|text| !text.is_empty());
+    let (mut shown, mut width) = (Vec::new(), 0);
+    for (name, item) in dict.iter().filter(|(name, item)| is_identifier(name) && is_telling(item)) {
+        let entry = format!("{name} = {}", brief(item, VALUE_WIDTH / 2));
+        if width + entry.len() <= VALUE_WIDTH {
+            width += entry.len() + 2;
+            shown.push(entry);
+        }
+    }
+    match dict.len() - shown.len() {
+        more if more > 0 && !shown.is_empty() => format!("{{ {}, … {more} more }}", shown.join(", ")),
+        _ => whole,
+    }
 }
 
 /// The refusal's error, with the origin and path of its unknowns and with a remedy.

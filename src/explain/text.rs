@@ -5,7 +5,7 @@ use tfsh_stdlib::Span;
 use crate::render::{Markup, Sink, Style};
 use crate::syntax::Sources;
 
-const SNIPPET_WIDTH: usize = 56;
+const SNIPPET_WIDTH: usize = 72;
 
 /// The source on one line, with its secrets masked, cut in the middle if it is long.
 pub fn snippet(sources: &Sources, span: Span) -> String {
@@ -15,8 +15,22 @@ pub fn snippet(sources: &Sources, span: Span) -> String {
     if text.len() <= SNIPPET_WIDTH {
         return text.into_iter().collect();
     }
-    let (start, end) = (&text[..SNIPPET_WIDTH - 16], &text[text.len() - 13..]);
+    let (start, end) = (&text[..SNIPPET_WIDTH - 27], &text[text.len() - 24..]);
     start.iter().chain(&['.'; 3]).chain(end).collect()
+}
+
+/// The line that `span` is on, with its secrets masked and its gaps closed, unless it is long.
+pub fn short_line(sources: &Sources, span: Span) -> Option<String> {
+    let line = sources.get(span.file).line_range(span.start as usize);
+    if line.len() > 2 * SNIPPET_WIDTH {
+        return None;
+    }
+    let text = sources.shown(Span { start: line.start as u32, end: line.end as u32, ..span });
+    let text = match text.split_once(" = ") {
+        Some((name, value)) => format!("{} = {}", name.trim(), value.trim()),
+        None => text.trim().to_owned(),
+    };
+    (text.chars().count() <= SNIPPET_WIDTH).then_some(text)
 }
 
 /// Such as `1 instance` or `3 instances`.
@@ -57,7 +71,7 @@ pub struct Columns(Vec<Vec<(Style, String)>>);
 
 impl Columns {
     /// A longer part pushes the rest of its own line along, and no other.
-    const MAX_WIDTH: usize = 64;
+    const MAX_WIDTH: usize = 76;
 
     pub fn push(&mut self, parts: impl IntoIterator<Item = (Style, String)>) {
         self.0.push(parts.into_iter().collect());

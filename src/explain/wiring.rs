@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tfsh_stdlib::{Abort, Span};
 
-use crate::config::Name;
+use crate::config::{Declaration, Name};
 use crate::graph::{EdgeKind, NodeId, Workspace};
 
 /// An edge as seen from one end.
@@ -31,6 +31,8 @@ pub enum Role {
 pub struct Vertex {
     pub address: String,
     pub role: Role,
+    /// Whether it is a module that is not installed.
+    pub is_opaque: bool,
     pub waits_for: Vec<Wire>,
     pub awaited_by: Vec<Wire>,
 }
@@ -143,5 +145,13 @@ fn vertex(workspace: &Workspace, id: NodeId) -> Vertex {
         Some(Name::Call(_)) => Role::Module,
         Some(Name::Variable(_) | Name::Local(_) | Name::Output(_)) => Role::Value,
     };
-    Vertex { address: workspace.nodes.address(id), role, waits_for: Vec::new(), awaited_by: Vec::new() }
+    let is_opaque =
+        matches!(workspace.nodes.declaration(id), Some(Declaration::Call(call)) if call.child.is_none());
+    Vertex {
+        address: workspace.nodes.address(id),
+        role,
+        is_opaque,
+        waits_for: Vec::new(),
+        awaited_by: Vec::new(),
+    }
 }

@@ -117,7 +117,13 @@ impl Workspace {
     ) -> Result<Cell, Abort> {
         let (node, declaration) = (&self.nodes[id], self.nodes.declaration(id));
         let module = node.module;
+        let resumed = self.resumed.borrow_mut().take_if(|(resumed, _)| *resumed == id);
+        let pins = &node.pins[if resumed.is_some() { node.pins.len() - 1 } else { 0 }..];
         let mut cell = match (name, declaration) {
+            _ if let Some((_, mut cell)) = resumed => {
+                cell.warnings.drain(..).for_each(|warning| findings.add(warning));
+                cell
+            }
             _ if node.is_replaced() => self.each_instance(id, findings, |_, _| Ok(None))?,
             (Name::Variable(name), _) => self.compute_variable(id, name, findings)?,
             (Name::Call(name), _) => self.compute_call(id, name, findings)?,
@@ -141,7 +147,7 @@ impl Workspace {
         };
         if findings.failures() == 0 {
             for (site, value) in self.sites(module).zip(&mut cell.values) {
-                self.apply_pins(id, &site, value, findings)?;
+                self.apply_pins(id, pins, &site, value, findings)?;
                 if let Some(Declaration::Variable(variable)) = declaration {
                     self.validate(id, variable, &site, value, findings)?;
                 }

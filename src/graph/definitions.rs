@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use tfsh_stdlib::{MAX_DEPTH, Span, Str, Value};
 
 use super::address::{attribute, index, is_reserved, leading_name, qualified, write_index, write_steps};
-use super::nodes::{ModuleId, NodeId};
+use super::nodes::{ModuleId, NodeId, State};
 use super::pins::Pin;
 use super::references::Target;
 use super::scope::Site;
@@ -68,7 +68,7 @@ impl Workspace {
         is_text: bool,
     ) -> Result<(), Errors> {
         let Destination { node: id, only, path, address, is_bare } = to;
-        let scope = self.scope().into();
+        let (scope, is_part, instance) = (self.scope().into(), !path.is_empty(), only.clone());
         let definition =
             Definition { address, scope, span: is_text.then_some(span), last: home.last.clone() };
         let order = self.next_order();
@@ -81,8 +81,15 @@ impl Workspace {
         node.pins.retain(|old| !is_covered(old));
         node.pins.insert(position.unwrap_or(node.pins.len()), pin);
         node.is_alias |= is_bare;
+        if let State::Done(cell) = std::mem::take(&mut node.state)
+            && is_part
+            && node.pins.len() > before.0.len()
+        {
+            self.resumed.replace(Some((id, cell)));
+        }
         self.changed(id);
-        let outcome = self.demand(id);
+        let outcome = self.demand(id).and_then(|()| Ok(self.check_instance(id, &instance, span)?));
+        self.resumed.take();
         if let Some(failure) = self.failure(id).filter(|failure| is_new && failure.awaits_definition).cloned()
         {
             for mut warning in failure.errors.iter().cloned() {
@@ -96,6 +103,18 @@ impl Workspace {
             return outcome;
         }
         Ok(())
+    }
+
+    /// A pin on a module instance that does not exist would have no effect.
+    fn check_instance(&self, id: NodeId, address: &str, span: Span) -> Result<(), Diagnostic> {
+        let module = self.nodes[id].module;
+        match self.sites(module).any(|site| self.module_address(module, site.instance) == address) {
+            true => Ok(()),
+            false => {
+                Err(Diagnostic::error("Invalid definition", format!("There is no instance {address}."))
+                    .at(span))
+            }
+        }
     }
 
     /// Adds pasted blocks to the module in scope. Like those of a file, they are evaluated when used.
@@ -192,7 +211,7 @@ impl Workspace {
     fn named_by<'a>(&'a self, pin: &'a Pin) -> impl Iterator<Item = NodeId> + 'a {
         let found = references(&pin.value).into_iter().rev();
         found.filter_map(|(reference, span)| match self.target(pin.home.module, reference, span) {
-            Ok((Target::Named(name), _)) => self.nodes.find(pin.home.module, &name),
+            Some((Target::Named(name), _)) => self.nodes.find(pin.home.module, &name),
             _ => None,
         })
     }
@@ -220,15 +239,15 @@ impl Workspace {
         self.note_entry(span);
         let is_keyword = is_reserved(root) || matches!(root.as_str(), "_" | "true" | "false" | "null");
         let found = match steps.as_slice() {
-            [] if !is_keyword => Ok((Target::Named(Name::Local(root.clone())), 0)),
+            [] if !is_keyword => Some((Target::Named(Name::Local(root.clone())), 0)),
             _ => self.target(site.module, target, span),
         };
         let (mut name, mut rest) = match found {
             _ if steps.len() > MAX_DEPTH => {
                 return Err(Diagnostic::from(tfsh_stdlib::Abort::TooDeep).at(span));
             }
-            Ok((Target::Named(name), used)) => (name, &steps[used..]),
-            Ok((Target::Output { call, .. }, _)) => (Name::Call(call.clone()), &steps[1..]),
+            Some((Target::Named(name), used)) => (name, &steps[used..]),
+            Some((Target::Output { call, .. }, _)) => (Name::Call(call.clone()), &steps[1..]),
             _ => {
                 let detail = "What can be defined is NAME, var.NAME, local.NAME, TYPE.NAME, data.TYPE.NAME, \
                               module.NAME, or a part of one of those.";

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tfsh_stdlib::{Span, Str};
 
 use super::Workspace;
-use super::address::{Key, index};
+use super::address::{Key, index, is_reserved, leading_name};
 use super::nodes::{ModuleId, NodeId};
 use super::references::Target;
 use super::repetition::Meta;
@@ -266,11 +266,11 @@ impl Linker<'_> {
     ) -> Result<(), Diagnostic> {
         let Context { module, kind, .. } = context;
         let (target, used) = match self.workspace.target(module, reference, span) {
-            Ok(found) => found,
-            Err(_) if is_type_keyword(reference) => return Ok(()),
-            Err(error) => {
+            Some(found) => found,
+            None if is_type_keyword(reference) => return Ok(()),
+            None => {
                 self.await_definition(reference, span, context);
-                return Err(error);
+                return Err(self.workspace.malformed(module, reference, span).at(span));
             }
         };
         let rest = &reference.steps[used..];
@@ -338,11 +338,11 @@ impl Linker<'_> {
         if !self.workspace.is_typed(span) {
             return;
         }
-        let is_reserved = super::address::is_reserved(&reference.root);
+        let is_reserved = is_reserved(&reference.root);
         if !is_reserved {
             self.edge(context.module, &Name::Local(reference.root.clone()), context.kind, None);
         }
-        let is_named = super::address::leading_name(&reference.root, &reference.steps, true).is_some();
+        let is_named = leading_name(&reference.root, &reference.steps, true).is_some();
         self.links.undefined += usize::from(is_named || !is_reserved);
     }
 

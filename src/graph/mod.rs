@@ -12,6 +12,7 @@ mod edges;
 mod feeds;
 mod focus;
 mod force;
+mod mistakes;
 mod names;
 mod nodes;
 mod pending;

@@ -42,6 +42,7 @@ impl Workspace {
     pub(super) fn apply_pins(
         &self,
         id: NodeId,
+        pins: &[Rc<Pin>],
         site: &Site,
         value: &mut Value,
         findings: &mut Findings,
@@ -49,8 +50,7 @@ impl Workspace {
         let node = &self.nodes[id];
         let has_schema =
             matches!(self.nodes.declaration(id), Some(Declaration::Resource(_))) && !node.is_replaced();
-        for pin in node.pins.iter().filter(|pin| pin.only == self.module_address(site.module, site.instance))
-        {
+        for pin in pins.iter().filter(|pin| pin.only == self.module_address(site.module, site.instance)) {
             let home = self.home(pin, site);
             let mut scope = self.at(&home);
             scope.own = node.name.as_ref().filter(|_| home.module == site.module).map(|name| (name, &*value));

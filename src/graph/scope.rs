@@ -90,7 +90,9 @@ impl At<'_> {
 impl Scope for At<'_> {
     fn resolve(&self, reference: &Reference, span: Span) -> Result<Resolved, Vec<Diagnostic>> {
         let Site { module, instance, key, last, .. } = self.site;
-        let (target, mut steps_used) = self.workspace.target(*module, reference, span)?;
+        let unavailable = || Diagnostic::error("Invalid reference", "This has no value here.").at(span);
+        let (target, mut steps_used) =
+            self.workspace.target(*module, reference, span).ok_or_else(unavailable)?;
         let varies = !matches!(target, Target::Named(_) | Target::Output { .. } | Target::Constant(_));
         let value = match (&target, key) {
             (Target::Named(name), _) => match self.own {

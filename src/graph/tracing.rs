@@ -14,7 +14,7 @@ use super::scope::Site;
 use crate::config::{Declaration, Name};
 
 /// The bytes of values that one explanation may copy. Past it, large values go without a step.
-const ALLOWANCE: u64 = 256 << 20;
+const ALLOWANCE: u64 = 32 << 20;
 const ALWAYS_RECORDED: u64 = 2 << 10;
 
 #[derive(Default)]

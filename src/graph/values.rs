@@ -35,13 +35,21 @@ impl Workspace {
             findings
                 .add(Diagnostic::warning("Deprecated variable got a value", message).at(argument.value.span));
         }
-        let mut values = Vec::with_capacity(expansion.instances.len());
+        let mut values: Vec<Value> = Vec::with_capacity(expansion.instances.len());
+        let mut previous = Value::NULL;
         for (mut site, group) in self.sites(*parent).zip(&expansion.groups) {
             let mut evaluator = Evaluator::new(&self.runtime);
             for instance in &expansion.instances[group.first..][..group.instances.count()] {
                 site.key = instance.key.clone();
                 let given = evaluator.try_evaluate(self.effective(&argument.value), &self.at(&site))?;
+                let is_repeat = given.as_ref().is_some_and(|given| {
+                    let previous = std::mem::replace(&mut previous, given.clone());
+                    given.marks() == previous.marks()
+                        && given.unmarked().is_same_container(previous.unmarked())
+                });
                 let value = match (given, variable) {
+                    // Converting one large collection anew for each instance would be quadratic.
+                    _ if is_repeat => values.last().cloned(),
                     (Some(given), Some(variable)) => pass(variable, given, argument.value.span)
                         .map_err(|error| evaluator.report(error))
                         .ok(),

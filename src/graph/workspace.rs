@@ -1,6 +1,6 @@
 //! The graph as a session drives it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell as Counter, OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +9,7 @@ use tfsh_stdlib::{Abort, FileId, Span, Str, Value};
 use super::Errors;
 use super::compute::Failure;
 use super::focus::Focus;
-use super::nodes::{NodeId, Nodes};
+use super::nodes::{Cell, NodeId, Nodes};
 use super::pins::Pin;
 use super::repetition::Refusal;
 use super::scope::Site;
@@ -44,6 +44,10 @@ pub struct Workspace {
     pub(super) blocks: RefCell<FxHashMap<Span, Rc<ResourceBlock>>>,
     pub(super) stored: OnceCell<StoredTree>,
 
+    /// How many names the hints for misspelt ones have looked at.
+    pub(super) compared: Counter<usize>,
+    /// The cell of a node before its last pin was added, so that the others are not applied again.
+    pub(super) resumed: RefCell<Option<(NodeId, Cell)>>,
     pub(super) tracer: Tracer,
     /// An expression that is being tried in the place of the one at this span.
     pub(super) substitute: Option<(Span, Expr)>,
@@ -77,6 +81,8 @@ impl Workspace {
             blocks: RefCell::default(),
             stored: OnceCell::new(),
 
+            compared: Counter::default(),
+            resumed: RefCell::default(),
             tracer: Tracer::default(),
             substitute: None,
             entries: FxHashSet::default(),

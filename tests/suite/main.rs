@@ -5,7 +5,9 @@ mod collections;
 mod config;
 mod course;
 mod evaluation;
+mod explain;
 mod functions;
+mod graph;
 mod library;
 mod mock;
 #[cfg(unix)]
