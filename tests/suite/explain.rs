@@ -58,7 +58,7 @@ fn each_offered_expression_passes_when_it_is_typed() {
         ("[{ n = 1, m = \"a\" }, { n = 2, m = \"a\" }]", ": item.n => item }"),
         ("setproduct([1, 2], [3, 4])", "\"${item[0]}/${item[1]}\" => item }"),
         ("[{ a = { n = 1 } }, { b = { n = 1 } }]", "merge([{ a = { n = 1 } }, { b = { n = 1 } }]...)"),
-        ("[for u in keys(s) : { x = { u = u }, y = { u = u } }]", "\"${name}/${item.u}\" => item }]...)"),
+        ("[for u in keys(s) : { x = { u = u }, y = { u = u } }]", "\"${item.u}/${name}\" => item }]...)"),
         ("[[{ n = 1 }], [{ n = 2 }, { n = 3 }]]", "{ for item in flatten("),
         // With the old separator, a-b-c would come twice.
         (
