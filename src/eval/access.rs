@@ -83,7 +83,7 @@ impl Walk<'_> {
 
     fn attribute(&mut self, owner: &Value, name: &Str, place: Place) -> Value {
         let (value, marks) = owner.unmark();
-        if let Some(found) = named_part(value, name) {
+        if let Some(found) = named_part(value, name, false) {
             return found.with_marks(marks);
         }
         let hidden = self.must_hide([owner]);
@@ -108,7 +108,7 @@ impl Walk<'_> {
     }
 
     fn uncommon_index(&mut self, collection: &Value, key: &Value, place: Place) -> Value {
-        let fault = match select(collection, key, place.span) {
+        let fault = match select(collection, key, self.must_hide([key]), place.span) {
             Ok(found) => return found,
             Err(fault) => fault,
         };
@@ -148,8 +148,10 @@ enum Fault {
 }
 
 /// An attribute of an object or an element of a map, known or not.
-fn named_part(value: &Value, name: &str) -> Option<Value> {
+/// A secret name is kept out of the address of an unknown's origin.
+fn named_part(value: &Value, name: &str, is_secret: bool) -> Option<Value> {
     match value {
+        Value::Object(dict) if is_secret => dict.secret_attribute(name),
         Value::Map(dict) | Value::Object(dict) => dict.attribute(name),
         Value::Unknown(unknown) => {
             let ty = match unknown.ty() {
@@ -158,13 +160,14 @@ fn named_part(value: &Value, name: &str) -> Option<Value> {
                 Type::Object(object) => object.attribute(name)?,
                 _ => return None,
             };
-            Some(Value::unknown_because(ty.clone(), unknown.cause().for_attribute(name)))
+            let cause = if is_secret { unknown.cause().clone() } else { unknown.cause().for_attribute(name) };
+            Some(Value::unknown_because(ty.clone(), cause))
         }
         _ => None,
     }
 }
 
-fn select(collection: &Value, key: &Value, span: Span) -> Result<Value, Fault> {
+fn select(collection: &Value, key: &Value, is_secret: bool, span: Span) -> Result<Value, Fault> {
     let ((collection, marks), (key, key_marks)) = (collection.unmark(), key.unmark());
     if collection.is_null() || key.is_null() {
         return Err(Fault::NullKey);
@@ -189,7 +192,7 @@ fn select(collection: &Value, key: &Value, span: Span) -> Result<Value, Fault> {
         _ if is_collection && !(collection.is_known() && key.is_known()) => {
             return unknown(collection.ty().element().cloned());
         }
-        Value::String(name) => named_part(collection, &name).ok_or(Fault::Missing(name))?,
+        Value::String(name) => named_part(collection, &name, is_secret).ok_or(Fault::Missing(name))?,
         Value::Number(index) => numbered_part(collection, &index).ok_or(Fault::Outside(index))?,
         _ => return unknown(None),
     };

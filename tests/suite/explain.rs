@@ -115,7 +115,8 @@ fn no_explanation_shows_a_secret() {
     let entries = ":why { for k, v in var.s : k => x_y.r.id }\n:for_each var.s\n:why x_y.r[keys(var.s)[0]]\n\
         :for_each [{ n = var.s.a }]\n:for_each [for n in [1, 2] : { n = \"${n}${values(var.s)[0]}\" }]\n\
         :for_each { for k, v in var.s : x_y.r.id => v }\n:for_each { a = var.s, b = { c = values(var.s) } }\n\
-        :count length(values(var.s)[0]) * 111\n:deps var.s\n";
+        :count length(values(var.s)[0]) * 111\n:deps var.s\n:why [for k, v in var.s : x_y.r[k]]\n\
+        :why lookup(x_y.r, keys(var.s)[0], 1)\n:why merge(var.s, x_y.r)\n";
     let run = configured(main, "").run(&["--keep-going"], entries);
     let all = run.out + &run.err;
     assert!(!all.contains("hunter") && !all.contains("777") && all.contains("2 instances"), "{all}");

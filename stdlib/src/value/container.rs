@@ -146,6 +146,11 @@ impl Dict {
         }
     }
 
+    /// Like [`Dict::attribute`], for a name that must not become part of an origin's address.
+    pub fn secret_attribute(&self, name: &str) -> Option<Value> {
+        self.get(name).cloned().or_else(|| Some(Value::unknown_because(Type::Dynamic, self.open()?.clone())))
+    }
+
     pub(super) fn is_shared(&self) -> bool {
         Rc::strong_count(&self.0) > 1
     }

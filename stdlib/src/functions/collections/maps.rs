@@ -85,7 +85,8 @@ fn lookup(_: &Call, args: &[Value]) -> Result<Value, CallError> {
         found.or_else(|| default.cloned()).ok_or_else(|| CallError::argument(0, missing()))
     };
     let result = match (map, key) {
-        (Value::Object(dict), Some(key)) => or_default(dict.attribute(key))?,
+        (Value::Object(dict), Some(key)) if key_marks.is_empty() => or_default(dict.attribute(key))?,
+        (Value::Object(dict), Some(key)) => or_default(dict.secret_attribute(key))?,
         (Value::Object(_), None) => Value::unknown(Type::Dynamic),
         _ => match (map.ty(), key) {
             (Type::Object(object), Some(key)) => {

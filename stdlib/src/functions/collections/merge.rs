@@ -94,8 +94,12 @@ fn merge_open(args: &[Value], entries: &Entries) -> Value {
         args.iter().enumerate().filter_map(|(index, arg)| Some((index, open_cause(arg)?))).collect();
     let (keys, values) = entries.winners(|entry| match causes.last() {
         Some((last_open, cause)) if entry.source < *last_open => {
-            Value::unknown_because(Type::Dynamic, cause.for_attribute(entry.key))
-                .with_marks(entry.value.deep_marks())
+            let is_secret = !args[entry.source].marks().is_empty();
+            Value::unknown_because(
+                Type::Dynamic,
+                if is_secret { cause.clone() } else { cause.for_attribute(entry.key) },
+            )
+            .with_marks(entry.value.deep_marks())
         }
         _ => entry.value.clone(),
     });
