@@ -108,7 +108,7 @@ impl Builder {
         for block in reader.settings(terraform) {
             let title = match block.kind.as_str() {
                 "required_providers" => {
-                    self.module.required_providers.extend(reader.required_providers(&block.body));
+                    reader.required_providers(&block.body, &mut self.module);
                     "Duplicate required providers configuration"
                 }
                 "backend" => "Duplicate 'backend' configuration block",

@@ -14,6 +14,8 @@ pub struct Module {
     pub directory: PathBuf,
     /// From each local name in `required_providers` to the provider's type, the last part of its source.
     pub required_providers: FxHashMap<Str, Str>,
+    /// From the same names to their version constraints.
+    pub provider_versions: FxHashMap<Str, Str>,
     declarations: FxHashMap<Name, Declaration>,
 }
 

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use tfsh_stdlib::{Span, Str};
 
 use super::reader::{Layout, Reader};
-use super::{Provider, ProviderName};
+use super::{Module, Provider, ProviderName};
 use crate::eval::evaluate_constant;
 use crate::syntax::{Attribute, Block, Body, Diagnostic, Expr, ExprKind, ObjectItem, Shape};
 
@@ -111,9 +110,13 @@ impl Reader<'_> {
         body.blocks
     }
 
-    pub(super) fn required_providers(&mut self, body: &Body) -> FxHashMap<Str, Str> {
-        let entries = self.arguments(body, Shape::Attribute);
-        entries.iter().map(|entry| (entry.name.clone(), self.required_provider(entry))).collect()
+    pub(super) fn required_providers(&mut self, body: &Body, module: &mut Module) {
+        for entry in self.arguments(body, Shape::Attribute) {
+            module.required_providers.insert(entry.name.clone(), self.required_provider(&entry));
+            module
+                .provider_versions
+                .extend(version(&entry.value).map(|text| (entry.name.clone(), text.clone())));
+        }
     }
 
     /// The type of the provider that an entry requires.
@@ -157,4 +160,10 @@ impl Reader<'_> {
         self.error(span, title, detail);
         None
     }
+}
+
+/// The constraint of an entry of `required_providers`, which in the old form is the whole entry.
+fn version(entry: &Expr) -> Option<&Str> {
+    let ExprKind::Object(items) = &entry.kind else { return entry.as_string() };
+    items.iter().find(|item| item.key.as_string().is_some_and(|key| key == "version"))?.value.as_string()
 }

@@ -1,5 +1,6 @@
 //! The instances of resources and data sources, and the providers that they use.
 
+use std::iter::successors;
 use std::rc::Rc;
 
 use tfsh_stdlib::{Abort, Str, Value};
@@ -28,9 +29,12 @@ impl Workspace {
     /// The block, checked against its schema.
     pub(super) fn block(&self, module: ModuleId, resource: &Rc<Resource>) -> Rc<ResourceBlock> {
         let check = || {
+            let callers = successors(Some(module), |&id| Some(self.nodes[id].parent.as_ref()?.0));
             let (name, module) = (&resource.provider.name, self.nodes[module].module.as_ref());
+            let versions =
+                callers.filter_map(|id| self.nodes[id].module.as_ref()?.provider_versions.get(name));
             let required = self.pasted_providers.get(name).or_else(|| module?.required_providers.get(name));
-            self.mock.block(&self.runtime, resource, required.unwrap_or(name))
+            self.mock.block(&self.runtime, resource, required.unwrap_or(name), &versions.collect::<Vec<_>>())
         };
         Rc::clone(self.blocks.borrow_mut().entry(resource.span).or_insert_with(check))
     }

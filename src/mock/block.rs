@@ -5,7 +5,7 @@ use std::rc::Rc;
 use tfsh_stdlib::{Cause, Str, Type, Value};
 
 use super::body::{Form, Matcher, Use};
-use super::{MockState, Schema};
+use super::{MockState, Schema, versions};
 use crate::config::{Reader, Resource};
 use crate::eval::Runtime;
 use crate::syntax::Diagnostic;
@@ -18,6 +18,8 @@ pub struct ResourceBlock {
     pub(super) schema: Option<Rc<Schema>>,
     /// Whether instances may have attributes that the schema lacks.
     pub(super) is_open: bool,
+    /// A schema that the block does not fit, which still tells what is sensitive.
+    pub(super) misfit: Option<Rc<Schema>>,
     pub(super) form: Form,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
@@ -45,29 +47,71 @@ impl ResourceBlock {
 }
 
 impl MockState {
-    /// `provider` is the provider's type: the last part of its source address.
-    pub fn block(&self, runtime: &Runtime, resource: &Rc<Resource>, provider: &str) -> Rc<ResourceBlock> {
-        let own = self.matched(runtime, resource, provider);
-        // google-beta has all that google has and more, so google's schema serves where the block fits it.
-        let borrowed = provider.strip_suffix("-beta").filter(|_| own.is_open);
-        let borrowed = borrowed.map(|provider| self.matched(runtime, resource, provider));
-        Rc::new(match borrowed {
-            Some(block) if block.diagnostics.is_empty() => ResourceBlock { is_open: true, ..block },
-            _ => own,
-        })
+    /// `provider` is the provider's type: the last part of its source address. `constraints` are those
+    /// on its version.
+    pub fn block(
+        &self,
+        runtime: &Runtime,
+        resource: &Rc<Resource>,
+        provider: &str,
+        constraints: &[&Str],
+    ) -> Rc<ResourceBlock> {
+        // google-beta has all that google has, and more.
+        let lender = provider.strip_suffix("-beta").filter(|_| !self.catalog.is_loaded(provider));
+        let block = self.matched(runtime, resource, lender.unwrap_or(provider), true);
+        let locked = self.locked.get_or_init(|| versions::locked(runtime)).get(provider);
+        let other_major = self.catalog.embedded_version(provider).and_then(|version| {
+            constraints.iter().copied().chain(locked).find(|found| versions::excludes_major(found, version))
+        });
+        if lender.is_none() && other_major.is_none() {
+            return Rc::new(block);
+        }
+        // A schema that is not quite the provider's own serves where the block fits it, and proves no mistake.
+        let Some(misfit) = block.diagnostics.first() else {
+            return Rc::new(ResourceBlock { is_open: true, ..block });
+        };
+        let mut open = self.matched(runtime, resource, provider, false);
+        if let Some(constraint) = other_major {
+            let detail = format!(
+                "The configuration asks for {provider} {constraint}, so this block is read with no schema."
+            );
+            let mut warning = Diagnostic::warning("Block does not fit the built-in schema", detail);
+            warning.span = misfit.span;
+            warning.hints.extend(self.catalog.version_hint(provider));
+            open.diagnostics.push(warning);
+        }
+        Rc::new(ResourceBlock { misfit: block.schema, ..open })
     }
 
-    fn matched(&self, runtime: &Runtime, resource: &Rc<Resource>, provider: &str) -> ResourceBlock {
+    fn matched(
+        &self,
+        runtime: &Runtime,
+        resource: &Rc<Resource>,
+        provider: &str,
+        uses_schema: bool,
+    ) -> ResourceBlock {
         let mut diagnostics = Vec::new();
-        let schema =
-            self.catalog.find(provider, resource.mode, &resource.type_name).unwrap_or_else(|error| {
-                diagnostics.push(error.at(resource.span));
-                None
-            });
+        let found = if uses_schema {
+            self.catalog.find(provider, resource.mode, &resource.type_name)
+        } else {
+            Ok(None)
+        };
+        let schema = found.unwrap_or_else(|error| {
+            diagnostics.push(error.at(resource.span));
+            None
+        });
         let reader = Reader { runtime, diagnostics: &mut diagnostics };
         let mut matcher = Matcher { reader, version_hint: self.catalog.version_hint(provider) };
         let form = matcher.form(&resource.body, schema.as_ref());
         let (resource, provider) = (Rc::clone(resource), provider.into());
-        ResourceBlock { resource, provider, is_open: schema.is_none(), schema, form, diagnostics }
+        ResourceBlock {
+            resource,
+            provider,
+            is_open: schema.is_none(),
+            schema,
+            misfit: None,
+            form,
+            diagnostics,
+        }
     }
 }

@@ -115,7 +115,10 @@ impl MockState {
         let known = if is_deferred { Known::default() } else { known };
         let completion = Completion { address: request.address, span: *span, reason };
         let value = match block.schema.as_deref() {
-            None => completion.open_object(&block.form, &arguments, known, ""),
+            None => {
+                let object = completion.open_object(&block.form, &arguments, known, "");
+                block.misfit.as_ref().map_or_else(|| object.clone(), |schema| schema.conceal(&object))
+            }
             Some(schema) => {
                 let values = completion.members(schema, arguments.elements(), known, "");
                 let settings = [request.provider.0.as_ref(), field(&self.environment, &block.provider)];

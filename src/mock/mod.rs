@@ -14,11 +14,14 @@ mod schema;
 mod skeleton;
 mod state;
 mod values;
+mod versions;
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use tfsh_stdlib::Value;
+use rustc_hash::FxHashMap;
+use tfsh_stdlib::{Str, Value};
 
 pub use address::{Pattern, address_of};
 pub use block::ResourceBlock;
@@ -54,6 +57,8 @@ pub struct MockState {
     overrides: Overrides,
     /// By provider, the settings that the environment gives.
     environment: Value,
+    /// By provider, the version in the lock file.
+    locked: OnceCell<FxHashMap<Str, Str>>,
 }
 
 impl MockState {
@@ -72,6 +77,7 @@ impl MockState {
             state: State::load(host, options.state.as_deref(), &catalog)?,
             overrides: Overrides::load(runtime, &options.mocks, &catalog)?,
             environment: providers::environment_settings(host),
+            locked: OnceCell::new(),
             catalog,
         })
     }

@@ -96,7 +96,7 @@ impl Catalog {
         mode: Mode,
         type_name: &str,
     ) -> Result<Option<Rc<Schema>>, Diagnostic> {
-        if !self.loaded.contains_key(provider) && Table::of(provider).is_none() {
+        if !self.is_loaded(provider) && Table::of(provider).is_none() {
             return Ok(None);
         }
         self.get(provider, key(mode, type_name))?
@@ -110,9 +110,19 @@ impl Catalog {
         providers.find_map(|provider| self.get(provider, key(mode, type_name)).ok()?)
     }
 
+    /// Whether a file gives the provider's schemas.
+    pub fn is_loaded(&self, provider: &str) -> bool {
+        self.loaded.contains_key(provider)
+    }
+
+    /// The version of the provider's embedded schemas, if those are in use.
+    pub fn embedded_version(&self, provider: &str) -> Option<&'static str> {
+        Table::of(provider)?.version.filter(|_| !self.is_loaded(provider))
+    }
+
     /// A remedy for a name that the provider's embedded schemas lack.
     pub fn version_hint(&self, provider: &str) -> Option<String> {
-        let version = Table::of(provider)?.version.filter(|_| !self.loaded.contains_key(provider))?;
+        let version = self.embedded_version(provider)?;
         Some(format!(
             "The built-in schemas are those of {provider} {version}. For another version, use --schema."
         ))
@@ -122,7 +132,7 @@ impl Catalog {
     pub fn type_names(&self, mode: Mode, provider: Option<&str>) -> Vec<&str> {
         let is_wanted = |name: &str| provider.is_none_or(|provider| provider == name);
         let loaded = self.loaded.iter().filter(|(name, _)| is_wanted(name));
-        let tables = TABLES.iter().filter(|table| !self.loaded.contains_key(table.provider));
+        let tables = TABLES.iter().filter(|table| !self.is_loaded(table.provider));
         let mut keys: Vec<&str> =
             loaded.flat_map(|(_, loaded)| loaded.types.keys().map(String::as_str)).collect();
         tables

@@ -168,7 +168,8 @@ impl Nested {
     /// The member's value with each of its objects changed. `change` is also given the position.
     pub(super) fn map_objects(&self, value: &Value, mut change: impl FnMut(usize, &Value) -> Value) -> Value {
         let (plain, marks) = value.unmark();
-        if self.is_single() { change(0, plain) } else { rebuild(plain, change) }.with_marks(marks)
+        if self.is_single() && plain.as_seq().is_none() { change(0, plain) } else { rebuild(plain, change) }
+            .with_marks(marks)
     }
 }
 

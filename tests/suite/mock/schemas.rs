@@ -144,6 +144,31 @@ fn a_type_with_no_schema_is_open() {
 }
 
 #[test]
+fn another_major_version_makes_a_misfit_a_warning() {
+    let main = "resource \"aws_eip\" \"a\" { vpc = true }\nresource \"aws_security_group\" \"a\" {}\n";
+    let required = |version| {
+        format!("terraform {{\n required_providers {{ aws = {{ version = \"{version}\" }} }}\n}}\n")
+    };
+    let lock = "provider \"example.com/hashicorp/aws\" { version = \"5.100.0\" }";
+    configured(main).with("v.tf", required(">= 5.0")).run(&["plan"], "").fails("Unsupported argument");
+    for folder in [
+        configured(main).with("v.tf", required("~> 5.0")),
+        configured(main).with(".terraform.lock.hcl", lock),
+    ] {
+        let run = folder.run(&["plan"], "");
+        assert_eq!((run.code, run.err.matches("Warning: Block does not fit").count()), (0, 1), "{}", run.err);
+        assert!(run.out.contains("+ vpc = true") && run.out.contains("Managed by Terraform"), "{}", run.out);
+    }
+}
+
+#[test]
+fn a_block_that_does_not_fit_keeps_its_secrets() {
+    let main =
+        "resource \"google_sql_user\" \"a\" {\n provider = google-beta\n password = \"x\"\n beta = 1\n}";
+    check(&configured(main), &[], &[("google_sql_user.a.password", HIDDEN), ("google_sql_user.a.beta", "1")]);
+}
+
+#[test]
 fn a_schema_file_adds_a_provider_and_keeps_measured_defaults() {
     let inner = json!({
         "port": { "type": "number", "required": true },
