@@ -15,6 +15,9 @@ use crate::eval::{Dialect, is_type_keyword};
 use crate::mock::{ProviderBlock, Use};
 use crate::syntax::{Diagnostic, Expr, Reference, references};
 
+/// After this many wrong references in one node or entry, the rest are not looked at.
+const MAX_ERRORS: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EdgeKind {
     Reference,
@@ -42,6 +45,8 @@ pub struct Links {
     pub diagnostics: Vec<Diagnostic>,
     /// How many of the errors a later definition could put right.
     pub undefined: usize,
+    /// How many references were in error.
+    errors: usize,
 }
 
 /// Where a reference stands.
@@ -253,7 +258,10 @@ impl Linker<'_> {
     }
 
     fn reference(&mut self, reference: &Reference, span: Span, context: Context) {
-        if let Err(error) = self.try_reference(reference, span, context) {
+        if self.links.errors < MAX_ERRORS
+            && let Err(error) = self.try_reference(reference, span, context)
+        {
+            self.links.errors += 1;
             self.links.diagnostics.push(error);
         }
     }

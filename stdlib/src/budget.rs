@@ -14,7 +14,7 @@ pub const MAX_DEPTH: usize = 512;
 pub const ELEMENT_SIZE: u64 = size_of::<Value>() as u64;
 
 /// An entry may build several large values on the way to its result.
-const WORK_PER_SIZE: u64 = 2;
+const WORK_PER_SIZE: u64 = 4;
 
 /// What evaluating one expression counts for, so that a loop which keeps nothing ends too.
 const STEP_COST: u64 = 16;
@@ -76,7 +76,8 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub const DEFAULT_LIMIT: u64 = 256 << 20;
+    /// Small enough that a few such values, and the copies made on the way, fit in 2 GB.
+    pub const DEFAULT_LIMIT: u64 = 128 << 20;
 
     pub fn new(limit: u64) -> Self {
         Budget { limit, spent: Cell::new(0), interrupted: Arc::default() }

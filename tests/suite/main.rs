@@ -1,4 +1,5 @@
 //! Tests of the whole product, in one binary so that it links once.
+mod bad_input;
 mod cases;
 mod cli;
 mod collections;

@@ -49,7 +49,7 @@ pub struct Setup {
     #[arg(long, value_name = "N", help_heading = "Evaluation")]
     pub seed: Option<u64>,
 
-    /// Limit the size of one value, such as 800M or 4G [default: 256M]
+    /// Limit the size of one value, such as 800M or 4G [default: 128M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Evaluation")]
     pub max_size: Option<u64>,
 

@@ -74,7 +74,8 @@ fn fill(call: &Call, out: &mut String, template: &str, values: &[Value]) -> Resu
                 values.len()
             ))
         })?;
-        call.budget.allow(out.len().saturating_add(verb.width) as u64)?;
+        let whole_text = value.as_str().filter(|_| verb.precision.is_none()).map_or(0, |text| text.len());
+        call.budget.allow(out.len().saturating_add(verb.width.max(whole_text)) as u64)?;
         write::write_value(call, out, &verb, value)?;
         rest = &rest[start + verb.text.len()..];
     }
