@@ -100,6 +100,24 @@ fn a_default_does_not_lend_its_type_to_a_null_beside_it() {
 }
 
 #[test]
+fn repeated_searches_and_conversions_answer_like_the_first() {
+    let script = r#"
+        items = concat([for n in range(80) : "k${n}"], ["id-${unknown(string)}", "id-1", 7])
+        tries = range(8)
+        distinct([for n in tries : index(items, "k${n - n + 40}")]) == tolist([40])
+        anytrue([for n in tries : contains(items, "other${n}")])
+        alltrue([for n in tries : contains(items, n - n + 7)])
+        [for n in tries : contains(items, "id-${n + 2}")][7]
+        [for n in tries : index(items, "id-${n - n + 1}")][7]
+        [for n in tries : (n % 4 == 3 ? [] : slice(items, 0, 80))][6][79]
+        [for n in tries : length(setintersection(range(100), n < 4 ? ["1", "x"] : [n]))][7]
+    "#;
+    let unknown = "(known after apply)";
+    let expected = format!("true\nfalse\ntrue\n{unknown}\n{unknown}\n\"k79\"\n1\n");
+    assert_eq!(Folder::new().run(&[], script).ok(), expected);
+}
+
+#[test]
 fn an_element_that_is_only_moved_is_not_why_a_result_is_unknown() {
     for entry in [
         "merge(var.extra, { id = odd_thing.a.id })",

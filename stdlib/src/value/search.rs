@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use rustc_hash::FxHashMap;
 
-use super::{Seq, Value};
+use super::{Seq, Str, Unknown, Value};
 
 /// Up to this length, a scan beats hashing.
 const SCAN_LIMIT: usize = 16;
@@ -18,10 +18,13 @@ pub(super) struct LazyIndex {
     index: OnceCell<Box<Index>>,
 }
 
+#[derive(Default)]
 struct Index {
     first_positions: FxHashMap<Value, usize>,
     /// Of elements that are alike, only the first: the others would compare the same way.
     partly_unknown: Vec<usize>,
+    /// Unknown strings whose start is known are here instead, by that start.
+    prefixed: FxHashMap<Str, usize>,
 }
 
 impl Seq {
@@ -42,7 +45,8 @@ impl Seq {
             }
             if let Some(index) = self.index() {
                 let candidates = index.partly_unknown.iter().take_while(|&&position| position < count);
-                return candidates.map(|&position| &self[position]).any(undecided);
+                return candidates.map(|&position| &self[position]).any(undecided)
+                    || needle.as_str().is_some_and(|text| index.has_prefix_of(text, count));
             }
         }
         self[..count].iter().any(undecided)
@@ -62,13 +66,22 @@ impl Seq {
 }
 
 impl Index {
+    fn has_prefix_of(&self, text: &str, count: usize) -> bool {
+        let mut prefixes = text.char_indices().map(|(start, last)| &text[..start + last.len_utf8()]);
+        prefixes.any(|prefix| self.prefixed.get(prefix).is_some_and(|&position| position < count))
+    }
+
     fn of(items: &[Value]) -> Index {
-        let mut index = Index { first_positions: FxHashMap::default(), partly_unknown: Vec::new() };
+        let mut index = Index::default();
         index.first_positions.reserve(items.len());
         for (position, item) in items.iter().enumerate() {
             let first = *index.first_positions.entry(item.clone()).or_insert(position);
-            if first == position && !item.is_wholly_known() {
-                index.partly_unknown.push(position);
+            match item.as_unknown().map(Unknown::refinements) {
+                _ if first != position || item.is_wholly_known() => {}
+                Some(known) if known.not_null && !known.prefix().is_empty() => {
+                    index.prefixed.insert(known.prefix().into(), position);
+                }
+                _ => index.partly_unknown.push(position),
             }
         }
         index
