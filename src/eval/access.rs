@@ -174,7 +174,9 @@ fn select(collection: &Value, key: &Value, is_secret: bool, span: Span) -> Resul
     }
     let unknown = |ty: Option<Type>| {
         let of_key = key.cause().then(CauseStep::UnknownIndex, span);
-        let of_collection = collection.as_unknown().map(|unknown| unknown.cause().clone());
+        let of_collection = collection.as_unknown().map(|unknown| unknown.cause());
+        let of_collection =
+            of_collection.map(|cause| if is_secret { cause.clone() } else { cause.for_element(key) });
         let cause = Cause::join(of_collection.into_iter().chain([of_key]));
         Ok(Value::unknown_because(ty.unwrap_or(Type::Dynamic), cause).with_marks(marks))
     };

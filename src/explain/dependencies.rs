@@ -112,7 +112,8 @@ impl Report<'_> {
             let vertex = self.vertex(wire.other);
             // That a module waits for its own contents matters only if something waits for the module.
             let is_holder = is_reverse && wire.kind == EdgeKind::Contents;
-            if is_holder && vertex.awaited_by.is_empty() {
+            let is_repeat = wire.span.is_none() && opened.contains(&wire.other);
+            if is_repeat || is_holder && vertex.awaited_by.is_empty() {
                 continue;
             }
             lines.push(self.line(wire, &"  ".repeat(depth.min(MAX_INDENT))));

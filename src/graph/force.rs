@@ -8,7 +8,7 @@ use super::Workspace;
 use super::compute::Failure;
 use super::edges::{Edge, Links};
 use super::nodes::{NodeId, State};
-use crate::config::Name;
+use crate::config::{Declaration, Name};
 use crate::syntax::Diagnostic;
 
 /// A longer cycle is shown by its two ends.
@@ -61,7 +61,13 @@ impl Workspace {
             self.runtime.budget.poll()?;
             let id = frame.node;
             let state = match frame.links.edges.get(frame.next).map(|edge| edge.to) {
-                None => self.compute(id, &frame.links)?,
+                None => match self.compute(id, &frame.links) {
+                    // These two are the node's own fault, so the rest of a plan can go on.
+                    Err(abort @ (Abort::TooLarge { .. } | Abort::TooDeep)) => {
+                        State::Failed(Rc::new(self.blame(id, abort).into()))
+                    }
+                    computed => computed?,
+                },
                 Some(to) => match &self.nodes[to].state {
                     State::Done(_) => {
                         frame.next += 1;
@@ -87,6 +93,16 @@ impl Workspace {
         }
         self.tracer.note(id, &state);
         self.nodes.fill(id, state);
+    }
+
+    fn blame(&self, id: NodeId, abort: Abort) -> Diagnostic {
+        let (node, mut error) = (&self.nodes[id], Diagnostic::from(abort));
+        error.span = match (node.pins.last(), &node.name) {
+            (Some(pin), _) => Some(pin.span),
+            (None, Some(_)) => self.nodes.declaration(id).map(Declaration::span),
+            (None, None) => self.nodes[node.module].call.as_ref().map(|call| call.span),
+        };
+        error
     }
 
     /// Each frame waits for the next, and the last for the first.

@@ -8,7 +8,7 @@ use tfsh_stdlib::{Abort, Cause, Str, Value};
 use super::Workspace;
 use super::address::qualified;
 use super::nodes::{Detail, ModuleId, NodeId};
-use super::repetition::{Instances, UNLISTED};
+use super::repetition::{Instances, drop_repeated_mocks};
 use crate::config::{Declaration, Name, Resource};
 use crate::mock::Action;
 use crate::syntax::Diagnostic;
@@ -52,11 +52,7 @@ impl Workspace {
         self.take_warnings();
         let mut seen = FxHashSet::default();
         plan.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
-        // One data source often stands in the way of many blocks, and one mock block settles them all.
-        let mut given = FxHashSet::default();
-        for warning in plan.diagnostics.iter_mut().filter(|diagnostic| diagnostic.title == UNLISTED) {
-            warning.hints.retain(|hint| given.insert(hint.clone()));
-        }
+        drop_repeated_mocks(&mut plan.diagnostics);
         plan
     }
 

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use tfsh_stdlib::{Abort, Cause, Keys, Reason, Span, Type, Value, convert};
+use rustc_hash::FxHashSet;
+use tfsh_stdlib::{Abort, Cause, Keys, Reason, Span, StepKind, Type, Value, convert};
 
 use super::Workspace;
 use super::address::Key;
@@ -13,7 +14,7 @@ use crate::eval::describe;
 use crate::mock::MockState;
 use crate::syntax::{Diagnostic, Expr};
 
-pub const UNLISTED: &str = "Instances cannot be listed offline";
+const UNLISTED: &str = "Instances cannot be listed offline";
 
 /// The least that one instance costs, in bytes.
 const INSTANCE_SIZE: u64 = 512;
@@ -144,6 +145,14 @@ impl Meta {
     }
 }
 
+/// One data source often stands in the way of many blocks, and one mock block settles them all.
+pub fn drop_repeated_mocks(diagnostics: &mut [Diagnostic]) {
+    let mut given = FxHashSet::default();
+    for warning in diagnostics.iter_mut().filter(|diagnostic| diagnostic.title == UNLISTED) {
+        warning.hints.retain(|hint| given.insert(hint.clone()));
+    }
+}
+
 fn unknown(cause: Cause) -> Result<Instances, Flaw> {
     if cause.is_only_offline() { Ok(Instances::Unlisted(cause)) } else { Err(Flaw::Unknown) }
 }
@@ -260,10 +269,10 @@ impl Workspace {
                 let size = (instances.count() as u64).saturating_mul(INSTANCE_SIZE);
                 self.runtime.budget.allow(size)?;
                 self.runtime.budget.spend(size)?;
-                if let Instances::Unlisted(cause) = &instances {
-                    findings.add(meta.unlisted(cause, expr.span, &self.mock));
-                }
-                Ok(instances)
+                let Instances::Unlisted(cause) = instances else { return Ok(instances) };
+                findings.add(meta.unlisted(&cause, expr.span, &self.mock));
+                // Without a step, an attribute of the block would read as one of the origin.
+                Ok(Instances::Unlisted(cause.then(StepKind::Named(meta.name().into()), expr.span)))
             }
             Err(flaw) => {
                 let error = meta.error(&flaw, &value, expr.span);

@@ -11,7 +11,7 @@ use super::compute::Failure;
 use super::focus::Focus;
 use super::nodes::{Cell, NodeId, Nodes};
 use super::pins::Pin;
-use super::repetition::Refusal;
+use super::repetition::{Refusal, drop_repeated_mocks};
 use super::scope::Site;
 use super::stored::StoredTree;
 use super::tracing::Tracer;
@@ -156,6 +156,7 @@ impl Workspace {
 
     /// The warnings since the last call. None is given twice.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        drop_repeated_mocks(&mut self.warnings);
         std::mem::take(&mut self.warnings)
     }
 

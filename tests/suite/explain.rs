@@ -145,3 +145,11 @@ module "a" {;source = "./m";depends_on = ["terraform_data.gate"];};resource "ter
         "{dot}"
     );
 }
+
+#[test]
+fn an_origin_has_the_address_that_would_pin_it() {
+    let main = r#"variable "n" {};resource "x_y" "r" {};resource "x_y" "many" { count = var.n }"#;
+    let why = |expr: &str| configured(main, "").run(&["-e", &format!(":why {expr}")], "").out;
+    assert!(why("x_y.r.a[0].b[\"k\"].c").contains("\nx_y.r.a[0].b[\"k\"].c  "));
+    assert_in_order(&why("x_y.many[0].id"), &["\nvar.n  ", "has no value", "-> count"]);
+}

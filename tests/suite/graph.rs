@@ -231,3 +231,12 @@ fn a_long_chain_or_cycle_needs_no_stack() {
         run.err
     );
 }
+
+#[test]
+fn too_many_instances_fail_their_own_block_only() {
+    let main = r#"resource "terraform_data" "a" { count = 1e12 };resource "terraform_data" "b" {}"#;
+    let plan = plan(&configured(main, ""));
+    assert_eq!(listed(&plan, "diagnostics", "summary"), ["Size limit exceeded"]);
+    assert_eq!(plan["diagnostics"][0]["range"]["start"]["line"], 1);
+    assert_eq!(listed(&plan, "resource_changes", "address"), ["terraform_data.b"]);
+}

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Origin, Str, Value};
 use crate::Span;
+use crate::formats::quote;
 
 /// A node of the graph, or no cause at all. It takes no part in equality, hashing or order.
 #[derive(Clone, Default)]
@@ -96,15 +97,24 @@ impl Cause {
 
     /// Narrows an origin to one of its attributes. Any other cause stays as it is.
     pub fn for_attribute(&self, name: &str) -> Cause {
+        self.narrowed(|path| if path.is_empty() { name.into() } else { format!("{path}.{name}").into() })
+    }
+
+    /// The same for an element, by a key that is known and no secret.
+    pub fn for_element(&self, key: &Value) -> Cause {
+        match key {
+            Value::String(key) => self.narrowed(|path| format!("{path}[{}]", quote::hcl(key)).into()),
+            Value::Number(index) => self.narrowed(|path| format!("{path}[{index}]").into()),
+            _ => self.clone(),
+        }
+    }
+
+    fn narrowed(&self, extend: impl FnOnce(&str) -> Str) -> Cause {
         /// Copying a longer path at each step would make a chain of them quadratic.
         const LONGEST_PATH: usize = 256;
         match self.event() {
             Some(Event::Origin(origin)) if origin.attribute.len() < LONGEST_PATH => {
-                let attribute = match origin.attribute.as_str() {
-                    "" => name.into(),
-                    path => format!("{path}.{name}").into(),
-                };
-                Cause::origin(Origin { attribute, ..origin.clone() })
+                Cause::origin(Origin { attribute: extend(&origin.attribute), ..origin.clone() })
             }
             _ => self.clone(),
         }
