@@ -1,15 +1,34 @@
 //! Values as HCL that reads back as the same data.
 
+use std::io;
+
 use hcl::{Expression, Identifier, ObjectKey, expr::Variable};
 use tfsh_stdlib::formats::quote;
 use tfsh_stdlib::{Budget, CallError, Value, is_identifier};
 
-/// How many times larger a syntax tree is than the value it stands for.
-const TREE_OVERHEAD: u64 = 2;
-
 pub(super) fn encode(value: &Value, budget: &Budget) -> Result<String, CallError> {
-    budget.allow(value.summary().size().saturating_mul(TREE_OVERHEAD))?;
-    hcl::format::to_string(&hcl_expression(value)).map_err(|error| CallError::failed(error.to_string()))
+    let mut text = Bounded { bytes: Vec::new(), budget };
+    let written = hcl::format::to_writer(&mut text, &hcl_expression(value));
+    budget.allow(text.bytes.len() as u64)?;
+    written.map_err(|error| CallError::failed(error.to_string()))?;
+    String::from_utf8(text.bytes).map_err(|error| CallError::failed(error.to_string()))
+}
+
+/// Stops at the limit, since indentation can make the text of a deep value far larger than the value.
+struct Bounded<'a> {
+    bytes: Vec<u8>,
+    budget: &'a Budget,
+}
+
+impl io::Write for Bounded<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.budget.allow(self.bytes.len() as u64).map_err(|_| io::ErrorKind::OutOfMemory)?;
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The literal for a value. An unknown or marked part becomes `null`.

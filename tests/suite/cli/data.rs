@@ -111,3 +111,12 @@ fn fileset_gives_up_on_links_in_a_loop() {
     }
     folder.run(&["--max-size", "1"], r#"fileset(".", "**")"#).fails("Size limit exceeded");
 }
+
+#[test]
+fn indentation_counts_against_the_size_limit() {
+    let deep = format!("{}range(1000){}", "{ a = ".repeat(400), " }".repeat(400));
+    let three = format!("[for i in range(3) : {deep}]");
+    for format in ["hcl", "yaml"] {
+        Folder::new().run(&["--max-size", "1M", "-o", format], &three).fails("Size limit exceeded");
+    }
+}
