@@ -53,12 +53,6 @@ impl Walk<'_> {
             return if choice { result } else { otherwise }.with_marks(marks);
         }
         let results = arm.result.span.to(end);
-        let both = [&result, &otherwise];
-        if let Some(chosen) =
-            choice.and_then(|choice| self.state.frames.choices.recall(results, choice, both))
-        {
-            return chosen.with_marks(marks);
-        }
         let Some(ty) = result_type(&result, &otherwise) else {
             if !is_reached {
                 return placeholder();
@@ -77,10 +71,7 @@ impl Walk<'_> {
             if choice == Some(true) { (&result, &otherwise) } else { (&otherwise, &result) };
         let (title, span, detail) = match choice {
             Some(choice) => match convert_branch(chosen, other, &ty) {
-                Ok(chosen) => {
-                    self.state.frames.choices.remember(results, choice, both, &chosen);
-                    return chosen.with_marks(marks);
-                }
+                Ok(chosen) => return chosen.with_marks(marks),
                 Err(error) => {
                     let error = if self.state.frames.is_secret() { error.without_path() } else { error };
                     (

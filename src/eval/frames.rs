@@ -8,7 +8,6 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 use tfsh_stdlib::{Span, Str, Value};
 
-use super::choices::Choices;
 use crate::syntax::Diagnostic;
 
 /// Identifies a node of a syntax tree. The span guards against an address being used again.
@@ -59,7 +58,6 @@ pub(super) struct Frames {
     clock: u64,
     reads: Reads,
     memos: FxHashMap<NodeId, Memo>,
-    pub choices: Choices,
 }
 
 impl Frames {

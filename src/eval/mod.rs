@@ -3,7 +3,6 @@
 mod access;
 mod call;
 mod callback;
-mod choices;
 mod conditional;
 mod constructors;
 mod describe;

@@ -13,9 +13,9 @@ mod typed_json;
 mod types;
 mod value;
 
+pub use self::hcl::hcl_expression;
 pub use brief::{brief, brief_type, brief_value, fit_text};
 pub use diagnostic::write_diagnostic;
-pub use self::hcl::hcl_expression;
 pub use markup::{Look, Markup, Printer, Sink, Style};
 pub use output::{Format, Output};
 pub use plan::{write_plan, write_plan_json};

@@ -98,7 +98,8 @@ fn warnings_name_the_file_and_both_lines() {
 
 #[test]
 fn a_conditional_in_a_loop_follows_its_results_when_they_change() {
-    let script = "[for n in [100, 200] : [for i in range(4) : length(i % 2 == 0 ? [for k in range(n) : k] : [])]]";
+    let script =
+        "[for n in [100, 200] : [for i in range(4) : length(i % 2 == 0 ? [for k in range(n) : k] : [])]]";
     assert_eq!(Folder::new().run(&["-o", "json"], script).ok(), "[[100,0,100,0],[200,0,200,0]]\n");
 }
 
