@@ -3,11 +3,12 @@
 use tfsh_stdlib::{Reason, Span, StepKind, Value};
 
 use super::keys::{KeyFix, find_key};
+use super::reshape::{argument_of, list_as_map};
 use super::rewrite::{Draft, Trial, enclosing};
 use super::text::{counted, snippet, some_of};
 use super::trail::Trails;
 use crate::graph::{Feed, Flaw, Instances, Meta};
-use crate::syntax::{Access, Expr, ExprKind, Sources};
+use crate::syntax::{Expr, ExprKind};
 
 const KEYS_SHOWN: usize = 4;
 const KEYS_WIDTH: usize = 80;
@@ -71,6 +72,9 @@ fn for_list(trial: &mut Trial, list: &str, value: &Value, trails: &Trails) -> Ve
     let by_item = |list: &str| format!("{{ for item in {list} : item => item }}");
     let mut plain = vec![format!("toset({list})")];
     let mut keyed = vec![by_item(list)];
+    if items.iter().any(|item| !item.is_known()) {
+        keyed.insert(0, list_as_map(&trial.refusal.expr, &trial.sources()));
+    }
     if are_maps(items) {
         let merged = trial.redraft(&trial.argument(), &format!("merge({list}...)"));
         let entries: usize = items.iter().map(|map| map.elements().len()).sum();
@@ -140,12 +144,14 @@ fn for_unknown(trial: &mut Trial, value: &Value, trails: &Trails) -> Vec<String>
             );
             vec![hint + &at_the_origin(trails)]
         }
-        Some((StepKind::WideningCall(name), call)) if let Some(hint) = without_call(trial, name, call) => {
+        Some((StepKind::WideningCall(_), call)) if let Some(hint) = without_call(trial, call) => {
             vec![hint]
         }
         _ if !is_count && (spread.is_some() || matches!(value, Value::Set(_))) => {
             let originals: Vec<_> = trial.originals().collect();
-            let sets = originals.iter().filter_map(|draft| Some((draft, set_as_map(&draft.expr, &sources)?)));
+            let sets = originals
+                .iter()
+                .filter_map(|draft| Some((draft, list_as_map(argument_of(&draft.expr, "toset")?, &sources))));
             let fix = sets.take(SETS_TRIED).find_map(|(draft, text)| key_for_text(trial, draft, &text));
             key_hints(trial, fix, trails, trial.refusal.expr.span)
         }
@@ -182,66 +188,33 @@ fn at_the_origin(trails: &Trails) -> String {
 }
 
 /// Leaves out a call that only tidies a list, and that cannot do so until it knows every element.
-fn without_call(trial: &mut Trial, name: &str, call: Span) -> Option<String> {
-    let holder = trial.holder(call).filter(|_| matches!(name, "distinct" | "compact" | "sort" | "toset"))?;
-    let argument = enclosing(&holder.expr, call).last()?.children().first()?.span;
-    let draft = trial.edit(&holder, vec![(call.range(), trial.sources().snippet(argument))])?;
+fn without_call(trial: &mut Trial, call: Span) -> Option<String> {
+    let holder = trial.holder(call)?;
+    let spread = *enclosing(&holder.expr, call).last()?;
+    // `toset` keeps unknown elements, and it is the length of such a set that is unknown.
+    let call = argument_of(spread, "length").unwrap_or(spread);
+    let mut tidiers = ["distinct", "compact", "sort", "toset"].into_iter();
+    let (name, list) = tidiers.find_map(|name| Some((name, argument_of(call, name)?)))?;
+    let draft = trial.edit(&holder, vec![(call.span.range(), trial.sources().snippet(list.span))])?;
     let instances = trial.outcome(&draft)?;
     let shown = shown(trial, &draft, &instances)?;
     Some(format!("If {name} has nothing to change here, leave it out. This passes:\n{shown}"))
-}
-
-/// A map with the elements of a `toset(...)` as its values, and for now as its keys.
-fn set_as_map(expr: &Expr, sources: &Sources) -> Option<String> {
-    fn argument_of<'a>(expr: &'a Expr, name: &str) -> Option<&'a Expr> {
-        match &expr.kind {
-            ExprKind::Call(call) if call.name == name && !call.expand_last => call.arguments.first(),
-            _ => None,
-        }
-    }
-    let (list, text) = (argument_of(expr, "toset")?, |span| sources.snippet(span));
-    let (variables, collection, value, condition) = match &list.kind {
-        ExprKind::For(each) if each.key.is_none() => {
-            let key = each.key_name.as_ref().map(|key| format!("{key}, ")).unwrap_or_default();
-            let condition = each.condition.as_ref().map(|condition| format!(" if {}", text(condition.span)));
-            (
-                format!("{key}{}", each.value_name),
-                text(each.collection.span),
-                text(each.value.span),
-                condition,
-            )
-        }
-        ExprKind::Postfix(postfix) if let [Access::Splat { span, .. }] = postfix.accesses[..] => {
-            let source = argument_of(&postfix.source, "values").unwrap_or(&postfix.source);
-            let rest = text(Span { start: span.end, ..list.span });
-            ("item".to_owned(), text(source.span), format!("item{rest}"), None)
-        }
-        _ => (
-            "item".to_owned(),
-            text(argument_of(list, "values").unwrap_or(list).span),
-            "item".to_owned(),
-            None,
-        ),
-    };
-    Some(format!(
-        "{{ for {variables} in {collection} : {value} => {value}{} }}",
-        condition.unwrap_or_default()
-    ))
 }
 
 /// `place` is the key or argument at fault.
 fn key_hints(trial: &Trial, fix: Option<KeyFix>, trails: &Trails, place: Span) -> Vec<String> {
     let mut hints = Vec::new();
     if !trails.trails.is_empty() && fix.as_ref().is_none_or(|fix| fix.is_positional) {
-        let input = match input_to_name(&trial.feeds, trails) {
-            Some(feed) => format!("{} ({})", feed.address, trial.sources().locate(feed.expr.span)),
-            None if place == trial.refusal.expr.span => "the collection".to_owned(),
-            None => format!("the collection behind {}", snippet(&trial.sources(), place)),
-        };
-        hints.push(format!(
-            "Nothing known before apply tells the elements apart.\nMake {input} a map with static keys,\n\
-             as in {{ name = VALUE }}, and build the instance keys from those."
-        ));
+        let finding =
+            if fix.is_some() { "Nothing known before apply tells the elements apart.\n" } else { "" };
+        hints.push(match input_to_name(&trial.feeds, trails) {
+            Some(feed) => format!(
+                "{finding}Make {} ({}) a map with static keys,\nas in {{ name = VALUE }}, and build the instance keys from those.",
+                feed.address,
+                trial.sources().locate(feed.expr.span)
+            ),
+            None => format!("{finding}Use a map with static keys, as in {{ name = VALUE }}, and keep the unknowns in its values."),
+        });
     }
     if let Some(KeyFix { draft, instances, key, is_positional, fuller_key }) = fix {
         let lead = match is_positional {

@@ -92,8 +92,9 @@ fn advised(workspace: &mut Workspace, refusal: &Refusal) -> Option<Diagnostic> {
     let flaw = refusal.meta.judge(&value).err()?;
     let (mut error, runtime) = (refusal.error.clone(), Rc::clone(&workspace.runtime));
     let trails = Trails::after_apply(&value.cause(), &runtime.budget).ok()?;
-    if let Flaw::Unknown = flaw {
-        if let Value::Set(_) = value {
+    let is_list_of_unknowns = !value.is_known() || value.elements().iter().any(|item| !item.is_known());
+    if matches!(flaw, Flaw::Unknown) || matches!(flaw, Flaw::WrongType) && is_list_of_unknowns {
+        if let (Meta::ForEach, Value::Set(_)) = (refusal.meta, &value) {
             error.detail.push_str("\nThe elements of a set are its keys, so one unknown element is enough.");
         }
         let mut paths = Markup::new();

@@ -60,6 +60,9 @@ pub fn find_key(trial: &mut Trial, draft: &Draft, key: Span) -> Option<KeyFix> {
             .collect::<Option<Vec<_>>>()?
             .concat();
     }
+    if turns.is_empty() {
+        return None;
+    }
     let old = OldKey::new(loops.last()?.each.key.as_ref()?, &sources);
     let candidates = candidates(&loops, &turns, &old);
     let stable: Vec<_> = candidates.iter().filter(|found| !found.is_position).take(MAX_CANDIDATES).collect();

@@ -5,6 +5,7 @@ mod dependencies;
 mod diagram;
 mod instances;
 mod keys;
+mod reshape;
 mod rewrite;
 mod steps;
 mod text;

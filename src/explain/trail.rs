@@ -7,6 +7,7 @@ use std::mem::{Discriminant, discriminant};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use tfsh_stdlib::{Abort, Budget, Cause, Event, Origin, Reason, Span, Step, Value};
 
+use super::text::without_keys;
 use crate::graph::write_member;
 
 /// Past this, origins are counted but their steps are not kept.
@@ -41,7 +42,7 @@ pub struct Trails {
     only_after_apply: bool,
     seen: FxHashSet<usize>,
     addresses: FxHashSet<(String, Option<Span>)>,
-    positions: FxHashMap<(Option<Span>, Discriminant<Reason>, u64), usize>,
+    positions: FxHashMap<(String, Option<Span>, Discriminant<Reason>, u64), usize>,
     deferrals: VecDeque<Cause>,
 }
 
@@ -124,7 +125,9 @@ impl Trails {
         if let Reason::DeferredByArgument { cause, .. } = &origin.reason {
             self.deferrals.push_back(cause.clone());
         }
-        let key = (origin.span, discriminant(&origin.reason), route);
+        // A function, such as `unknown()`, has no address, so only its place tells its calls apart.
+        let call = origin.span.filter(|_| origin.owner.ends_with("()"));
+        let key = (without_keys(&origin.owner), call, discriminant(&origin.reason), route);
         if let Some(position) = self.positions.get(&key) {
             self.trails[*position].origins.push(origin.clone());
         } else if self.trails.len() < MAX_TRAILS {

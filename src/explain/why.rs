@@ -72,7 +72,8 @@ fn write_trail(out: &mut Markup, trail: &Trail, sources: &Sources) {
     for (position, step) in steps.iter().enumerate() {
         spreads += usize::from(step.kind.widens());
         let is_near_end = position.min(steps.len() - 1 - position) < STEPS_AT_EACH_END;
-        if !is_near_end && !(step.kind.widens() && spreads <= STEPS_AT_EACH_END) {
+        let is_early_spread = step.kind.widens() && spreads <= STEPS_AT_EACH_END;
+        if !is_near_end && !is_early_spread {
             skipped += 1;
             continue;
         }

@@ -84,11 +84,11 @@ impl Findings {
     }
 
     /// The warnings, unless there are errors.
-    pub fn finish(self) -> Result<Vec<Diagnostic>, Failure> {
+    pub fn finish(self) -> Result<Vec<Diagnostic>, Rc<Failure>> {
         if self.failures == 0 {
             Ok(self.diagnostics)
         } else {
-            Err(Failure::new(self.diagnostics, self.refusal))
+            Err(Rc::new(Failure::new(self.diagnostics, self.refusal)))
         }
     }
 }
@@ -104,7 +104,7 @@ impl Workspace {
         cell.pending = cell.pending.or_else(|| self.pending_upstream(links.edges.iter()));
         Ok(match findings.finish() {
             Ok(warnings) => State::Done(Cell { warnings, ..cell }),
-            Err(failure) => State::Failed(Rc::new(failure)),
+            Err(failure) => State::Failed(failure),
         })
     }
 

@@ -104,7 +104,7 @@ impl Workspace {
         };
         let modes = [Mode::Managed, Mode::Data, Mode::Ephemeral];
         let in_other_mode = modes.map(|mode| Name::Resource(mode, type_name.clone(), label.clone()));
-        let misspelt_prefix = match nearest(type_name, ["var", "local", "module"].into_iter()) {
+        let misspelt_prefix = match nearest(type_name, ["var", "local", "module"]) {
             Some(_) => self.same_word(module, label),
             None => None,
         };

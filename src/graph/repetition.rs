@@ -171,7 +171,7 @@ fn judge_count(value: &Value) -> Result<Instances, Flaw> {
 
 fn judge_for_each(value: &Value) -> Result<Instances, Flaw> {
     match value {
-        Value::Marked(_) => Err(Flaw::Sensitive),
+        Value::Marked(marked) if marked.marks().is_sensitive() => Err(Flaw::Sensitive),
         Value::Null(_) => Err(Flaw::Null),
         Value::Map(dict) | Value::Object(dict) => Ok(match dict.open() {
             Some(cause) => Instances::Unlisted(cause.clone()),

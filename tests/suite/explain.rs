@@ -55,6 +55,15 @@ fn each_offered_expression_passes_when_it_is_typed() {
             "merge([for k, v in s : { for r in [\"x\", \"y\"] : \"${k}-${r}\" => r }]...)",
         ),
         ("keys(s)", "toset(keys(s))"),
+        ("values(s)[*].id", "{ for key, item in s : key => item.id }"),
+        (
+            "toset(flatten([for k, v in s : [for r in [1, 2] : \"${v.id}/${r}\"]]))",
+            "merge([for k, v in s : { for r in [1, 2] : \"${k}/${r}\" => \"${v.id}/${r}\" }]...)",
+        ),
+        (
+            "toset(flatten([for v in s : [for q in [1, 2] : [for r in [3, 4] : \"${v.id}${q}${r}\"]]]))",
+            "merge(flatten([for key, v",
+        ),
         ("[{ n = 1, m = \"a\" }, { n = 2, m = \"a\" }]", ": item.n => item }"),
         ("setproduct([1, 2], [3, 4])", "\"${item[0]}/${item[1]}\" => item }"),
         ("[{ a = { n = 1 } }, { b = { n = 1 } }]", "merge([{ a = { n = 1 } }, { b = { n = 1 } }]...)"),
@@ -105,8 +114,13 @@ fn a_count_is_listed_or_repaired() {
     let run = |expr: &str| Folder::new().run(&[], format!("{SERVERS}:count {expr}\n"));
     assert_eq!(run("\"2\"").ok(), "2 instances: [0] and [1]\n");
     assert_eq!(run("50").ok(), "50 instances: [0] to [49]\n");
-    let error = run("length(compact(values(s)[*].id))").fails("Invalid count argument").err;
-    assert_in_order(&error, &["s[\"a\"].id", "leave it out", "length(values(s)[*].id)"]);
+    for call in ["compact", "toset"] {
+        let error = run(&format!("length({call}(values(s)[*].id))")).fails("Invalid count argument").err;
+        assert_in_order(
+            &error,
+            &["s[\"a\"].id and local.s[\"b\"].id", "leave it out", "length(values(s)[*].id)"],
+        );
+    }
 }
 
 #[test]
