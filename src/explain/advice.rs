@@ -5,7 +5,7 @@ use tfsh_stdlib::{Reason, Span, StepKind, Value};
 use super::keys::{KeyFix, find_key};
 use super::reshape::{argument_of, list_as_map};
 use super::rewrite::{Draft, Trial, enclosing};
-use super::text::{counted, snippet, some_of};
+use super::text::{counted, some_of};
 use super::trail::Trails;
 use crate::graph::{Feed, Flaw, Instances, Meta};
 use crate::syntax::{Expr, ExprKind};
