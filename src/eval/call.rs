@@ -12,7 +12,7 @@ use super::report::because;
 use super::walk::{Evaluated, Walk, placeholder, untyped};
 use crate::syntax::{Call, Diagnostic, Expr, ExprKind};
 
-pub(super) type Arguments = SmallVec<[Value; 3]>;
+pub(super) type Arguments = SmallVec<[Value; 4]>;
 
 fn exists_in(dialect: Dialect, function: &Function) -> bool {
     match function.name {
@@ -45,9 +45,10 @@ impl Walk<'_> {
         if let Some(result) = self.special_form(function, call, expr)? {
             return Ok(result);
         }
-        match self.arguments(Some(function), call, expr)? {
-            Ok(mut arguments) => self.invoke(function, &mut arguments, call, expr),
-            Err(unknown) => Ok(unknown),
+        let mut arguments = Arguments::new();
+        match self.gather(&mut arguments, Some(function), call, expr)? {
+            None => self.invoke(function, &mut arguments, call, expr),
+            Some(unknown) => Ok(unknown),
         }
     }
 
@@ -58,32 +59,40 @@ impl Walk<'_> {
         call: &Call,
         expr: &Expr,
     ) -> Result<Result<Arguments, Value>, Abort> {
+        let mut arguments = Arguments::new();
+        Ok(self.gather(&mut arguments, function, call, expr)?.map_or(Ok(arguments), Err))
+    }
+
+    /// Fills `arguments` in place, since moving them is a large part of a small call's cost.
+    #[inline]
+    fn gather(&mut self, arguments: &mut Arguments, function: Option<&Function>, call: &Call, expr: &Expr) -> Result<Option<Value>, Abort> {
         let start = self.state.report.checkpoint();
         let (listed, expanded) = match self.expansion(call)? {
             Ok(parts) => parts,
-            Err(unknown) => return Ok(Err(unknown)),
+            Err(unknown) => return Ok(Some(unknown)),
         };
         let (items, marks) =
             expanded.as_ref().map_or((&[][..], Marks::NONE), |it| (it.unmarked().elements(), it.marks()));
         if function
             .is_some_and(|function| !self.check_count(function, listed.len() + items.len(), call, expr))
         {
-            return Ok(Err(placeholder()));
+            return Ok(Some(placeholder()));
         }
-        let mut arguments = Arguments::with_capacity(listed.len() + items.len());
         for argument in listed {
             arguments.push(self.value(argument)?);
         }
-        arguments.extend(items.iter().map(|item| item.clone().with_marks(marks)));
+        for item in items {
+            arguments.push(item.clone().with_marks(marks));
+        }
         if !self.state.report.failed_since(start) {
-            return Ok(Ok(arguments));
+            return Ok(None);
         }
         if let Some(function) = function
-            && let Err(error) = function.convert_arguments(&mut arguments, self.state.frames.is_secret())
+            && let Err(error) = function.convert_arguments(arguments, self.state.frames.is_secret())
         {
             self.failed_call(function, error, call, expr)?;
         }
-        Ok(Err(placeholder()))
+        Ok(Some(placeholder()))
     }
 
     /// The arguments that are listed and the sequence that `...` expands, or else the call's result.

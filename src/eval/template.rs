@@ -1,7 +1,5 @@
 //! Strings with interpolations and directives.
 
-use std::fmt::Write;
-
 use tfsh_stdlib::{Abort, Cause, Marks, Range, Refinements, StepKind, Str, Type, Value, graphemes};
 
 use super::describe::kind;
@@ -67,7 +65,7 @@ impl Walk<'_> {
                 self.runtime.budget.allow((text.len() - start + part.len()) as u64)?;
                 text.push_str(part);
             }
-            Value::Number(number) => _ = write!(text, "{number}"),
+            Value::Number(number) => number.append_to(text),
             Value::Bool(flag) => text.push_str(if *flag { "true" } else { "false" }),
             _ => return Ok(false),
         }

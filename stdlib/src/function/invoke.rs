@@ -5,7 +5,17 @@ use crate::{Cause, Dict, Marks, StepKind, Type, Value};
 
 impl Function {
     /// Calls the function, converting `args` in place. Their number must fit the signature.
+    #[inline]
     pub fn call(&self, call: Call, args: &mut [Value]) -> Result<Value, CallError> {
+        if !call.has_secrets && self.params_for_args().zip(&*args).all(|(param, arg)| is_plain(param, arg)) {
+            let result = (self.body)(&call, args)?;
+            return self.finish(result, &call, args);
+        }
+        self.call_with_care(call, args)
+    }
+
+    #[inline(never)]
+    fn call_with_care(&self, call: Call, args: &mut [Value]) -> Result<Value, CallError> {
         self.convert_arguments(args, call.has_secrets)?;
         let mut has_secrets = call.has_secrets;
         let mut moved_marks = Marks::NONE;
@@ -18,10 +28,7 @@ impl Function {
             has_secrets |= !(moved_marks | arg.marks()).is_empty();
         }
         match self.apply(&Call { has_secrets, ..call }, args) {
-            Ok(result) => {
-                call.budget.admit(&result)?;
-                Ok(self.explain_unknowns(result, &call, args).with_marks(moved_marks))
-            }
+            Ok(result) => Ok(self.finish(result, &call, args)?.with_marks(moved_marks)),
             Err(error) if has_secrets => Err(error.without_secrets()),
             Err(error) => Err(error),
         }
@@ -38,7 +45,7 @@ impl Function {
     }
 
     fn params_for_args(&self) -> impl Iterator<Item = &Param> {
-        self.params.iter().chain(self.variadic.iter().cycle())
+        (0..).map_while(|index| self.param(index))
     }
 
     fn apply(&self, call: &Call, args: &[Value]) -> Result<Value, CallError> {
@@ -52,17 +59,23 @@ impl Function {
             }
             body_can_run &= param.unknown || (arg.is_known() && !arg.is_open());
         }
-        let result = match self.returns {
+        Ok(match self.returns {
             _ if body_can_run => (self.body)(call, args)?,
             Returns::Fixed(shape) => Value::unknown(shape.to_type()),
             // An open object's type lists only some of its attributes.
             Returns::Computed(_) if args.iter().any(Value::has_open_type) => Value::unknown(Type::Dynamic),
             Returns::Computed(rule) => Value::unknown(rule(args)?),
-        };
-        Ok(if self.never_null && !result.is_known() { result.refine_not_null() } else { result })
+        })
+    }
+
+    #[inline]
+    fn finish(&self, result: Value, call: &Call, args: &[Value]) -> Result<Value, CallError> {
+        call.budget.admit(&result)?;
+        Ok(if result.is_wholly_known() { result } else { self.explain_unknowns(result, call, args) })
     }
 
     fn explain_unknowns(&self, result: Value, call: &Call, args: &[Value]) -> Value {
+        let result = if self.never_null { result.refine_not_null() } else { result };
         let is_known = result.is_known();
         result.caused_by(|| {
             let widened = !is_known && args.iter().all(Value::is_known);
@@ -77,21 +90,29 @@ impl Function {
     }
 }
 
+/// Whether the argument needs none of the common handling.
+#[inline]
+fn is_plain(param: &Param, arg: &Value) -> bool {
+    fits(param.shape, arg) && !arg.is_null() && arg.is_wholly_known() && arg.deep_marks().is_empty()
+}
+
+#[inline]
+fn fits(shape: Shape, arg: &Value) -> bool {
+    matches!(
+        (shape, arg),
+        (Shape::Any, _) | (Shape::String, Value::String(_)) | (Shape::Number, Value::Number(_)) | (Shape::Bool, Value::Bool(_))
+    )
+}
+
 fn convert_argument(param: &Param, arg: &mut Value, is_secret: bool) -> Result<(), String> {
-    match (param.shape, &*arg) {
-        (Shape::Any, _)
-        | (Shape::String, Value::String(_))
-        | (Shape::Number, Value::Number(_))
-        | (Shape::Bool, Value::Bool(_)) => {}
-        (shape, _) => {
-            let ty = shape.to_type();
-            *arg = crate::convert(arg, &ty)
-                .map_err(|error| if is_secret { error.without_path() } else { error }.to_string())?;
-            // A set with unknown elements becomes a list of its own element type, whatever was asked for.
-            if !arg.is_known() && !arg.ty().conforms_to(&ty) {
-                return Err(format!("a {ty} is required, but this converts only to a {}", arg.ty()));
-            }
-        }
+    if fits(param.shape, arg) {
+        return Ok(());
+    }
+    let ty = param.shape.to_type();
+    *arg = crate::convert(arg, &ty).map_err(|error| if is_secret { error.without_path() } else { error }.to_string())?;
+    // A set with unknown elements becomes a list of its own element type, whatever was asked for.
+    if !arg.is_known() && !arg.ty().conforms_to(&ty) {
+        return Err(format!("a {ty} is required, but this converts only to a {}", arg.ty()));
     }
     Ok(())
 }

@@ -124,6 +124,19 @@ fn write_scientific(out: &mut impl Write, digits: &Digits, decimals: i64) -> fmt
 /// The text that converting to a string gives: the shortest digits, and never an exponent.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_plainly(f)
+    }
+}
+
+impl Number {
+    /// Appends what `Display` gives, without the cost of a formatter.
+    #[inline]
+    pub fn append_to(&self, out: &mut String) {
+        _ = self.write_plainly(out);
+    }
+
+    #[inline]
+    fn write_plainly(&self, f: &mut impl Write) -> fmt::Result {
         match self.0 {
             Repr::Integer { value, .. } if self.prints_every_digit() => {
                 f.write_str(itoa::Buffer::new().format(value))

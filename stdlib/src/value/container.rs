@@ -1,5 +1,6 @@
 //! The storage of lists, sets, tuples, maps and objects.
 
+use std::borrow::Borrow;
 use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Deref;
@@ -120,7 +121,10 @@ impl Dict {
     }
 
     #[inline]
-    pub fn get(&self, key: &str) -> Option<&Value> {
+    pub fn get<K: Ord + ?Sized>(&self, key: &K) -> Option<&Value>
+    where
+        Str: Borrow<K>,
+    {
         self.keys().position(key).map(|position| &self.values()[position])
     }
 

@@ -1,5 +1,6 @@
 //! The sorted keys of a map, an object or an object type.
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -62,20 +63,22 @@ impl Keys {
                 repeated
             });
         }
+        let keys = Keys::shared(entries.iter().map(|(key, _)| key));
         let mut values = Vec::with_capacity(entries.len());
-        let keys = entries.into_iter().map(|(key, value)| {
-            values.push(value);
-            key
-        });
-        (Keys(keys.collect()), values)
+        values.extend(entries.into_iter().map(|(_, value)| value));
+        (keys, values)
     }
 
+    /// Takes a `str`, or a [`Str`], which compares faster.
     #[inline]
-    pub fn position(&self, key: &str) -> Option<usize> {
+    pub fn position<K: Ord + ?Sized>(&self, key: &K) -> Option<usize>
+    where
+        Str: Borrow<K>,
+    {
         if self.0.len() <= SCAN_LIMIT {
-            self.0.iter().position(|candidate| candidate == key)
+            self.0.iter().position(|candidate| candidate.borrow() == key)
         } else {
-            self.0.binary_search_by(|candidate| candidate.as_str().cmp(key)).ok()
+            self.0.binary_search_by(|candidate| candidate.borrow().cmp(key)).ok()
         }
     }
 

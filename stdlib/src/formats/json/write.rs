@@ -7,7 +7,8 @@ use crate::{Budget, CallError, Type, Value};
 
 /// The text that `jsonencode` gives. It fails on an infinity, an unknown or a mark.
 pub fn encode(value: &Value, budget: &Budget) -> Result<String, CallError> {
-    let mut out = String::new();
+    // About enough for most values, which spares copying a large text as it grows.
+    let mut out = String::with_capacity((value.summary().size().min(budget.limit()) / 2) as usize);
     write(&mut out, value, budget)?;
     Ok(out)
 }
@@ -20,7 +21,7 @@ pub fn write(out: &mut String, value: &Value, budget: &Budget) -> Result<(), Cal
         Value::Number(number) if number.is_infinite() => {
             return Err(CallError::failed("JSON has no way to write infinity"));
         }
-        Value::Number(number) => _ = write!(out, "{number}"),
+        Value::Number(number) => number.append_to(out),
         Value::String(text) => write_string(out, text),
         Value::List(items) | Value::Set(items) | Value::Tuple(items) => {
             out.push('[');

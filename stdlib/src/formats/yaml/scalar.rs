@@ -83,7 +83,7 @@ fn is_numeral(text: &str) -> bool {
         _ => {
             let (mantissa, exponent) = unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
             all(unsigned(exponent), 10)
-                && match mantissa.split_once('.') {
+                && match mantissa.split_once(['.']) {
                     Some(("", digits) | (digits, "")) => all(digits, 10),
                     Some((whole, fraction)) => all(whole, 10) && all(fraction, 10),
                     None => all(mantissa, 10),

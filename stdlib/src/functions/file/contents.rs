@@ -31,8 +31,8 @@ pub(super) fn read_named(call: &Call, name: &str) -> Result<Str, CallError> {
 
 pub fn read_text(call: &Call, name: &str) -> Result<Str, CallError> {
     let bytes = read_bytes(call, name)?;
-    str::from_utf8(&bytes).map(Str::new).map_err(|_| {
-        CallError::failed(match *bytes {
+    String::from_utf8(bytes).map(Str::from).map_err(|error| {
+        CallError::failed(match *error.as_bytes() {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
                 "the file is UTF-16, as PowerShell's > writes; save it as UTF-8"
             }

@@ -57,7 +57,7 @@ fn format(call: &Call, args: &[Value]) -> Result<Value, CallError> {
 
 fn fill(call: &Call, out: &mut String, template: &str, values: &[Value]) -> Result<(), CallError> {
     let (mut rest, mut last, mut highest) = (template, 0, 0);
-    while let Some(start) = rest.find('%') {
+    while let Some(start) = rest.bytes().position(|byte| byte == b'%') {
         out.push_str(&rest[..start]);
         if let Some(after) = rest[start..].strip_prefix("%%") {
             out.push('%');

@@ -30,7 +30,7 @@ fn decimal(digits: &str) -> Option<u8> {
 }
 
 fn parse_v4(text: &str) -> Option<Ipv4Addr> {
-    let mut octets = text.split('.').map(decimal);
+    let mut octets = text.split(['.']).map(decimal);
     let address = Ipv4Addr::new(octets.next()??, octets.next()??, octets.next()??, octets.next()??);
     octets.next().is_none().then_some(address)
 }
@@ -84,7 +84,7 @@ impl Prefix {
     /// Bits of the address past the prefix are dropped.
     pub fn parse(text: &str) -> Result<Self, String> {
         let parts =
-            text.split_once('/').and_then(|(address, length)| Address::parse(address).zip(decimal(length)));
+            text.split_once(['/']).and_then(|(address, length)| Address::parse(address).zip(decimal(length)));
         match parts {
             Some((address, length)) if u32::from(length) <= address.bits => {
                 let value = address.value & !low_bits(address.bits - u32::from(length));
