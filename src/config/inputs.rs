@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use tfsh_stdlib::{Span, Str, Value};
 
 use super::reader::{Reader, suggest};
-use super::{Module, Name, Variable};
+use super::{Declaration, Module, Name, Variable};
 use crate::eval::{Runtime, evaluate_constant};
 use crate::syntax::{Diagnostic, Expr, Shape, parse_expression, parse_values_file};
 
@@ -127,19 +127,33 @@ impl Inputs {
     /// The final value of a root variable, or `None` if it needs one and has none.
     pub fn value(&self, variable: &Variable, runtime: &Runtime) -> Result<Option<Value>, Vec<Diagnostic>> {
         let Some(given) = self.0.get(&variable.name) else { return Ok(variable.default_value()) };
-        let (read, span) = match given {
-            Given::File { value, .. } => (evaluate_constant(value, runtime), value.span),
-            Given::Environment(text) | Given::Option(text) => {
-                (read_text(text, variable, runtime), variable.span)
-            }
-        };
-        let value = read.map_err(|errors| without_secrets(errors, variable))?;
+        let value = given.read(variable, runtime)?;
+        let span = self.span(&variable.name).unwrap_or(variable.span);
         let accepted = variable.accept(value, span).map_err(|error| match given {
             Given::Environment(_) => error.note(format!("The value is from TF_VAR_{}.", variable.name)),
             Given::Option(_) => error.note("The value is from a -var option."),
             Given::File { .. } => error.note(format!("The value is from {}.", runtime.sources.locate(span))),
         });
         Ok(Some(accepted?))
+    }
+
+    /// The errors in the given values that are not constants at all, whatever their type.
+    pub fn malformed(&self, root: &Module, runtime: &Runtime) -> Vec<Diagnostic> {
+        let errors = root.in_source_order().into_iter().filter_map(|declaration| {
+            let Declaration::Variable(variable) = declaration else { return None };
+            self.0.get(&variable.name)?.read(variable, runtime).err()
+        });
+        errors.flatten().collect()
+    }
+}
+
+impl Given {
+    fn read(&self, variable: &Variable, runtime: &Runtime) -> Result<Value, Vec<Diagnostic>> {
+        let value = match self {
+            Given::File { value, .. } => evaluate_constant(value, runtime),
+            Given::Environment(text) | Given::Option(text) => read_text(text, variable, runtime),
+        };
+        value.map_err(|errors| without_secrets(errors, variable))
     }
 }
 

@@ -70,6 +70,10 @@ impl Workspace {
         let mock = MockState::load(&runtime, &settings.mock)?;
         let mut problems = Vec::new();
         let configuration = Configuration::load(&runtime, &settings.assignments, &mut problems);
+        if settings.console {
+            // Terraform's console refuses to start on these, even where they go unused.
+            problems.extend(configuration.inputs.malformed(&configuration.root, &runtime));
+        }
         Ok(Workspace {
             nodes: Nodes::new(Rc::new(configuration.root.clone())),
             adviser: None,

@@ -12,7 +12,6 @@ mod prose;
 mod rewrite;
 mod runner;
 mod setup;
-pub(crate) mod transcript;
 mod tutor;
 
 pub use course::Course;

@@ -13,7 +13,7 @@ use super::lesson::Lesson;
 use super::markdown::{Document, Fence};
 use super::rewrite::{Edit, rewrite};
 use super::setup::Blocks;
-use super::transcript::{self, Step};
+use crate::shell::transcript::{self, Step};
 use crate::host::{decode_text, unreadable};
 use crate::render::{Sink, Style};
 use crate::shell::{

@@ -14,6 +14,7 @@ mod prompt;
 mod screen;
 mod script;
 mod session;
+pub(crate) mod transcript;
 
 pub use crate::graph::Errors;
 pub use commands::{Argument, Command, Extension, Invocation};

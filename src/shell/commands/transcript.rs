@@ -9,7 +9,7 @@ use tfsh_stdlib::Span;
 
 use super::Invocation;
 use crate::config::{Assignment, Declaration, Name};
-use crate::lessons::transcript::{self, WILDCARD};
+use crate::shell::transcript::{self, WILDCARD};
 use crate::render::Format;
 use crate::shell::session::PROMPT;
 use crate::shell::{Errors, Options, Screen, Session};
