@@ -1,6 +1,6 @@
 //! From the arguments that a block sets to the whole object that a plan would show.
 
-use tfsh_stdlib::{Cause, Origin, Reason, Span, Str, Type, Value};
+use tfsh_stdlib::{Cause, Origin, Reason, Span, StepKind, Str, Type, Value};
 
 use super::body::Form;
 use super::compare::{is_blank, is_member_settled, is_part_of, is_unset};
@@ -45,6 +45,8 @@ pub struct Completion<'a> {
     pub span: Span,
     /// Why the attributes that the provider computes are unknown.
     pub reason: Reason,
+    /// Whether the older plugin SDK plans it.
+    pub is_legacy: bool,
 }
 
 impl Completion<'_> {
@@ -112,10 +114,20 @@ impl Completion<'_> {
             } else if let Some(nested) = &member.nested {
                 self.nested(member, nested, set, known.member(name), &path())
             } else {
-                set.clone()
+                self.argument(member, set)
             }
         };
         schema.iter().zip(arguments).map(complete).collect()
+    }
+
+    /// The older SDK cannot plan a collection of strings, numbers or bools in which some are unknown.
+    fn argument(&self, member: &Member, set: &Value) -> Value {
+        let is_flat = member.ty.element().is_some_and(Type::is_primitive);
+        if !(self.is_legacy && is_flat && set.is_known() && set.cause().is_after_apply()) {
+            return set.clone();
+        }
+        let cause = set.cause().then(StepKind::UnknownElement, self.span);
+        Value::unknown_because(member.ty.clone(), cause).with_marks(set.deep_marks())
     }
 
     fn nested(&self, member: &Member, nested: &Nested, set: &Value, known: Known, path: &str) -> Value {

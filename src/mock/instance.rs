@@ -113,7 +113,8 @@ impl MockState {
             mocked: self.overrides.of_type(*mode, type_name),
         };
         let known = if is_deferred { Known::default() } else { known };
-        let completion = Completion { address: request.address, span: *span, reason };
+        let is_legacy = *mode == Mode::Managed && block.schema.as_deref().is_some_and(Schema::is_legacy);
+        let completion = Completion { address: request.address, span: *span, reason, is_legacy };
         let value = match block.schema.as_deref() {
             None => {
                 let object = completion.open_object(&block.form, &arguments, known, "");

@@ -51,6 +51,8 @@ pub enum StepKind {
     UnknownCondition,
     /// An unknown index made the choice of an element unknown.
     UnknownIndex,
+    /// A provider made a whole collection unknown for one unknown element.
+    UnknownElement,
     /// A `for`, splat or `...` went over an unknown collection.
     UnknownCollection,
 }
@@ -59,7 +61,7 @@ impl StepKind {
     /// Whether a partly known value became wholly unknown here.
     pub fn widens(&self) -> bool {
         use StepKind::*;
-        matches!(self, WideningCall(_) | UnknownKey | UnknownCondition | UnknownIndex)
+        matches!(self, WideningCall(_) | UnknownKey | UnknownCondition | UnknownIndex | UnknownElement)
     }
 }
 

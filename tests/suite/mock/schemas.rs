@@ -212,3 +212,34 @@ fn a_schema_file_adds_a_provider_and_keeps_measured_defaults() {
     assert!(folder.run(&["plan"], "").fails("Unsupported argument").err.contains("--schema"));
     folder.run(&["--schema", "main.tf", "-e", "1"], "").fails("Invalid schema file");
 }
+
+/// The values are those of a real plan.
+#[test]
+fn only_the_older_sdk_loses_the_known_elements_of_a_collection() {
+    let folder = configured(
+        r#"
+        resource "terraform_data" "source" {}
+        locals { tags = { a = "x", b = terraform_data.source.id } }
+        resource "aws_vpc" "older" { tags = local.tags }
+        resource "aws_security_group" "older" {
+          ingress {
+            from_port   = 1
+            to_port     = 1
+            protocol    = "tcp"
+            cidr_blocks = values(local.tags)
+          }
+        }
+        resource "null_resource" "newer" { triggers = local.tags }
+        data "aws_subnets" "deferred" { tags = local.tags }
+        "#,
+    );
+    let cases = [
+        ("aws_vpc.older.tags", AFTER_APPLY),
+        ("one(aws_security_group.older.ingress).cidr_blocks", AFTER_APPLY),
+        ("null_resource.newer.triggers.a", "\"x\""),
+        ("data.aws_subnets.deferred.tags.a", "\"x\""),
+    ];
+    check(&folder, &[], &cases);
+    let refusal = folder.run(&["-e", ":for_each aws_vpc.older.tags"], "").fails("Invalid for_each argument");
+    assert!(refusal.err.contains("the provider makes a whole collection unknown"), "{}", refusal.err);
+}
