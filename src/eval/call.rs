@@ -65,7 +65,13 @@ impl Walk<'_> {
 
     /// Fills `arguments` in place, since moving them is a large part of a small call's cost.
     #[inline]
-    fn gather(&mut self, arguments: &mut Arguments, function: Option<&Function>, call: &Call, expr: &Expr) -> Result<Option<Value>, Abort> {
+    fn gather(
+        &mut self,
+        arguments: &mut Arguments,
+        function: Option<&Function>,
+        call: &Call,
+        expr: &Expr,
+    ) -> Result<Option<Value>, Abort> {
         let start = self.state.report.checkpoint();
         let (listed, expanded) = match self.expansion(call)? {
             Ok(parts) => parts,

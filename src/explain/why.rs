@@ -169,7 +169,9 @@ fn spread(kind: &StepKind) -> Option<String> {
         StepKind::UnknownKey => "an unknown key makes the whole object unknown".to_owned(),
         StepKind::UnknownCondition => "an unknown condition makes the whole result unknown".to_owned(),
         StepKind::UnknownIndex => "an unknown index could pick any element".to_owned(),
-        StepKind::UnknownElement => "the provider makes a whole collection unknown if one element is".to_owned(),
+        StepKind::UnknownElement => {
+            "the provider makes a whole collection unknown if one element is".to_owned()
+        }
         StepKind::WideningCall(name) => {
             format!("an unknown element makes the whole result of {name} unknown")
         }

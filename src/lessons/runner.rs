@@ -13,9 +13,9 @@ use super::lesson::Lesson;
 use super::markdown::{Document, Fence};
 use super::rewrite::{Edit, rewrite};
 use super::setup::Blocks;
-use crate::shell::transcript::{self, Step};
 use crate::host::{decode_text, unreadable};
 use crate::render::{Sink, Style};
+use crate::shell::transcript::{self, Step};
 use crate::shell::{
     EntryEnd, Errors, Options, Purpose, Screen, Session, Status, parse_time, print_diagnostics,
 };

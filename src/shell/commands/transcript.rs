@@ -9,9 +9,9 @@ use tfsh_stdlib::Span;
 
 use super::Invocation;
 use crate::config::{Assignment, Declaration, Name};
-use crate::shell::transcript::{self, WILDCARD};
 use crate::render::Format;
 use crate::shell::session::PROMPT;
+use crate::shell::transcript::{self, WILDCARD};
 use crate::shell::{Errors, Options, Screen, Session};
 
 /// Commands that would write files or open an editor when the transcript is run.

@@ -100,7 +100,10 @@ fn is_plain(param: &Param, arg: &Value) -> bool {
 fn fits(shape: Shape, arg: &Value) -> bool {
     matches!(
         (shape, arg),
-        (Shape::Any, _) | (Shape::String, Value::String(_)) | (Shape::Number, Value::Number(_)) | (Shape::Bool, Value::Bool(_))
+        (Shape::Any, _)
+            | (Shape::String, Value::String(_))
+            | (Shape::Number, Value::Number(_))
+            | (Shape::Bool, Value::Bool(_))
     )
 }
 
@@ -109,7 +112,8 @@ fn convert_argument(param: &Param, arg: &mut Value, is_secret: bool) -> Result<(
         return Ok(());
     }
     let ty = param.shape.to_type();
-    *arg = crate::convert(arg, &ty).map_err(|error| if is_secret { error.without_path() } else { error }.to_string())?;
+    *arg = crate::convert(arg, &ty)
+        .map_err(|error| if is_secret { error.without_path() } else { error }.to_string())?;
     // A set with unknown elements becomes a list of its own element type, whatever was asked for.
     if !arg.is_known() && !arg.ty().conforms_to(&ty) {
         return Err(format!("a {ty} is required, but this converts only to a {}", arg.ty()));

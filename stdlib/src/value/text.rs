@@ -165,8 +165,9 @@ mod tests {
     #[test]
     fn every_length_keeps_its_text_and_its_order() {
         let stems = (0..30).chain([ADOPTED_LENGTH]).map(|length| "abcdefghijk".chars().cycle().take(length));
-        let texts: Vec<String> =
-            stems.flat_map(|stem| ["", "\0", "z", "é"].map(|end| stem.clone().chain(end.chars()).collect())).collect();
+        let texts: Vec<String> = stems
+            .flat_map(|stem| ["", "\0", "z", "é"].map(|end| stem.clone().chain(end.chars()).collect()))
+            .collect();
         for left in &texts {
             assert_eq!(Str::new(left).as_str(), left);
             for right in &texts {

@@ -72,10 +72,12 @@ fn scope_evaluates_inside_a_module() {
 
 #[test]
 fn a_malformed_value_stops_it_even_where_it_goes_unused() {
-    let folder = Folder::new().with("main.tf", "variable \"l\" { type = list(number) }").with("a.tfvars", "l = foo");
-    for (option, title) in
-        [("-var=l=[1", "Unterminated tuple constructor expression"), ("-var-file=a.tfvars", "Variables not allowed")]
-    {
+    let folder =
+        Folder::new().with("main.tf", "variable \"l\" { type = list(number) }").with("a.tfvars", "l = foo");
+    for (option, title) in [
+        ("-var=l=[1", "Unterminated tuple constructor expression"),
+        ("-var-file=a.tfvars", "Variables not allowed"),
+    ] {
         assert_eq!(folder.run(&["console", option], "1").fails(title).out, "");
     }
     assert_eq!(folder.run(&["console", "-var=l=[true]"], "1").ok(), "1\n");
