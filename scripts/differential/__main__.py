@@ -57,7 +57,7 @@ class Comparison:
         if "crash" not in got:
             if "crash" in want and "crash" in self.terraform.ask(text):
                 return "explained: Terraform crashes"
-            if got in self.terraform.ask_all([text] * REPEATS):
+            if any(self.terraform.ask_all([text]) == [got] for _ in range(REPEATS)):
                 return "explained: Terraform varies from run to run"
         if text not in self.reported:
             self.reported.add(text)

@@ -186,8 +186,7 @@ impl Walk<'_> {
         // Unlike a variable, this function converts first and fills in the defaults afterwards.
         match convert(&value, &ty).map(|converted| defaults.apply(&converted)) {
             Ok(converted) if !converted.ty().conforms_to(&ty.without_optional()) => {
-                let message = "the result does not have the type, because of a set with unknown elements or \
-                               a default of another type (Terraform panics here)";
+                let message = "the result would not have this type (Terraform panics here)";
                 self.failed_call(function, CallError::failed(message), call, expr)
             }
             Ok(converted) => self.built(converted.with_marks(marks)),

@@ -55,18 +55,24 @@ impl Type {
     /// This constraint with its dynamic parts taken from `source`, a type that converts to it.
     pub(super) fn filled_from(&self, source: &Type) -> Type {
         match (self, source) {
-            _ if source.is_dynamic() || !self.has_dynamic() => self.clone(),
+            _ if source.is_dynamic() || self.is_primitive() || self == source => self.clone(),
             (Type::Dynamic, _) => source.clone(),
-            (Type::Tuple(types), _) => Type::tuple(
+            (Type::Tuple(types), Type::Tuple(_)) => Type::tuple(
                 types.iter().zip(source.parts()).map(|(ty, source)| ty.filled_from(source)).collect(),
             ),
-            (Type::Object(object), _) => {
+            (Type::Object(object), Type::Object(_) | Type::Map(_)) => {
                 let types = object.iter().map(|(name, ty)| {
                     let source =
                         if let Type::Object(source) = source { source.get(name) } else { source.element() };
                     ty.filled_from(source.unwrap_or(&Type::Dynamic))
                 });
                 ObjectType::new(object.names().clone(), types.collect()).open_if(object.is_open()).into()
+            }
+            // A map's elements need not suit an optional attribute, and Terraform then loses its parts.
+            (Type::Tuple(_), _) => Type::tuple(vec![]),
+            (Type::Object(_), _) => Type::object(vec![]),
+            _ if matches!(self, Type::Map(_)) != matches!(source, Type::Map(_) | Type::Object(_)) => {
+                self.clone()
             }
             _ => match (self.element(), unify(source.parts())) {
                 (Some(element), Some(source)) => self.with_element(element.filled_from(&source)),

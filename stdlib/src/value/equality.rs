@@ -91,7 +91,9 @@ fn could_become(unknown: &Unknown, known: &Value) -> bool {
     known.ty().conforms_to(unknown.ty())
         && match (&refinements.range, known) {
             (Range::Prefix(prefix), Value::String(text)) => text.starts_with(prefix.as_str()),
-            (_, Value::Number(number)) => lies_between(number, refinements.bounds()),
+            (_, Value::Number(number)) if *refinements != Refinements::default() => {
+                lies_between(number, refinements.bounds())
+            }
             (&Range::Length { min, max }, collection) => {
                 let (least, greatest) = collection.length_range();
                 min <= greatest && least <= max
@@ -100,7 +102,7 @@ fn could_become(unknown: &Unknown, known: &Value) -> bool {
         }
 }
 
-/// A missing bound is an infinity that is left out.
+/// Once a number is refined at all, a missing bound is an infinity that is left out.
 fn lies_between(number: &Number, (low, high): (Option<&Bound>, Option<&Bound>)) -> bool {
     let passes = |bound: Option<&Bound>, inside: std::cmp::Ordering| match bound {
         Some(bound) => {

@@ -19,7 +19,7 @@ pub(super) const SETUNION: Function = Function {
     examples: &[(r#"setunion(["a", "b"], ["b", 1])"#, r#"toset(["1", "a", "b"])"#)],
     body: |call, args| {
         call.budget.allow(args.iter().fold(0, |total, arg| arg.summary().size().saturating_add(total)))?;
-        let sets = converted(args)?;
+        let sets: Vec<Value> = converted(args, &common_type(args)?).collect::<Result<_, _>>()?;
         let items = sets.iter().flat_map(Value::elements).cloned().collect();
         Ok(Value::set_of_type(only_type(&sets)?, items))
     },
@@ -46,9 +46,12 @@ pub(super) const SETSUBTRACT: Function = Function {
 
 /// Keeps the first set's elements that are in all the others, or in none of them.
 fn filter_first(args: &[Value], keeps_shared: bool) -> Result<Value, CallError> {
-    let mut sets = converted(args)?;
-    if !sets.iter().all(Value::is_wholly_known) {
-        return common_type(args).map(Value::unknown);
+    let (ty, mut sets) = (common_type(args)?, Vec::new());
+    for set in converted(args, &ty) {
+        match set? {
+            set if set.is_wholly_known() => sets.push(set),
+            _ => return Ok(Value::unknown(ty.clone())),
+        }
     }
     if keeps_shared {
         // The work is then bounded by the smallest set.
@@ -68,13 +71,10 @@ fn only_type(sets: &[Value]) -> Result<Type, CallError> {
     Err(CallError::failed("the sets differ in type, since one has a null or empty part of no type"))
 }
 
-fn converted(args: &[Value]) -> Result<Vec<Value>, CallError> {
-    let ty = common_type(args)?;
-    let sets = args
-        .iter()
+fn converted(args: &[Value], ty: &Type) -> impl Iterator<Item = Result<Value, CallError>> {
+    args.iter()
         .enumerate()
-        .map(|(index, set)| convert(set, &ty).map_err(|error| CallError::argument(index, error.to_string())));
-    sets.collect()
+        .map(|(index, set)| convert(set, ty).map_err(|error| CallError::argument(index, error.to_string())))
 }
 
 /// An empty set of no type has no say.
