@@ -26,6 +26,8 @@ const EXCUSED: &[&str] = &[
     "? { a = 1 } : tomap(",
     "concat(tolist([1]), tolist([true]))",
     "coalesce(([]), ([for",
+    // An unknown object gets no defaults, so they do not shape the common type.
+    r#"{a=1}], list(object({ a = optional(any, "x")"#,
     // An unknown is taken not to be null.
     "can(var.nothing[*].a)",
     r#"? { owner = "ops" } : null)"#,

@@ -1,6 +1,6 @@
 //! Functions that pick one of several values.
 
-use super::{any_param, wanted};
+use super::{any_param, conforming, wanted};
 use crate::{Call, CallError, Function, Param, Returns, Type, Value, convert, unify_values};
 
 const fn candidates(name: &'static str) -> Param {
@@ -23,7 +23,7 @@ fn coalesce(_: &Call, args: &[Value]) -> Result<Value, CallError> {
     let mut candidates = args.iter().filter_map(|arg| convert(arg, &common).ok());
     match candidates.find(|value| !value.is_null() && value.as_str().is_none_or(|text| !text.is_empty())) {
         Some(Value::Unknown(_)) => Ok(Value::unknown(common.clone())),
-        Some(known) => Ok(known),
+        Some(known) => conforming(known, &common),
         None => Err(CallError::failed("every argument is null or an empty string")),
     }
 }

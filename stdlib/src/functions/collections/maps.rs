@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{any_param, container_param, wanted};
+use super::{any_param, conforming, container_param, wanted};
 use crate::functions::arguments::{string_param, text};
 use crate::{Call, CallError, Function, Param, Returns, Shape, Str, Type, Value, convert};
 
@@ -102,9 +102,10 @@ fn lookup(_: &Call, args: &[Value]) -> Result<Value, CallError> {
                         )
                     })?;
                 match map.as_dict().zip(key) {
-                    Some((dict, key)) => {
-                        dict.get(key).cloned().or(default).ok_or_else(|| CallError::failed(missing()))?
-                    }
+                    Some((dict, key)) => match dict.get(key) {
+                        Some(found) => found.clone(),
+                        None => conforming(default.ok_or_else(|| CallError::failed(missing()))?, &element)?,
+                    },
                     None => Value::unknown((*element).clone()),
                 }
             }

@@ -92,3 +92,13 @@ fn collection_of(ty: Type, items: Vec<Value>) -> Result<Value, CallError> {
         _ => Ok(Value::sequence(ty, items)),
     }
 }
+
+/// Conversion gives a set with unknown elements its own element type, and Terraform panics on such a result.
+fn conforming(result: Value, ty: &Type) -> Result<Value, CallError> {
+    if result.is_wholly_known() || result.ty().conforms_to(ty) {
+        return Ok(result);
+    }
+    Err(CallError::failed(
+        "a set with unknown elements cannot become a list of another type (Terraform panics here)",
+    ))
+}
