@@ -14,7 +14,7 @@ pub const MAX_DEPTH: usize = 512;
 pub const ELEMENT_SIZE: u64 = size_of::<Value>() as u64;
 
 /// An entry may build several large values on the way to its result.
-const WORK_PER_SIZE: u64 = 4;
+const WORK_PER_SIZE: u64 = 3;
 
 /// What evaluating one expression counts for, so that a loop which keeps nothing ends too.
 const STEP_COST: u64 = 16;

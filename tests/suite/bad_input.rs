@@ -57,6 +57,7 @@ fn a_huge_result_is_refused_before_it_is_built() {
     refused("[for a in range(1000) : [for b in range(1000) : 1e99999]]", SIZE);
     refused(r#"format("%1000000000s", "")"#, SIZE);
     refused(r#"indent(1000000000, "a\nb")"#, SIZE);
+    refused(r#"regex(format("%9000000s", ""), "")"#, ("Invalid function argument", "limit of 1 MiB"));
     refused("1e100000000", ("Invalid number literal", "1e100000"));
 }
 

@@ -15,6 +15,7 @@ use super::parser;
 use crate::Str;
 
 const CACHED_PATTERNS: usize = 256;
+const MAX_SOURCE_BYTES: usize = 1 << 20;
 const MAX_COMPILED_BYTES: usize = 16 << 20;
 /// How much text a pattern searches before the fast engine repays the time it takes to build.
 const WARM_UP_BYTES: usize = 1024;
@@ -60,6 +61,9 @@ impl Pattern {
     }
 
     fn compile(source: &str) -> Result<Self, String> {
+        if source.len() > MAX_SOURCE_BYTES {
+            return Err("the pattern passes tfsh's limit of 1 MiB".into());
+        }
         let (tree, groups) = parser::parse(source).map_err(|(fault, read)| {
             let shown = &source[source.floor_char_boundary(read.saturating_sub(30))..read];
             format!("the pattern is invalid at the end of `{shown}`: {fault}")

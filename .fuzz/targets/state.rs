@@ -1,0 +1,10 @@
+//! State files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| tfsh_fuzz::run_with_file(
+    "terraform.tfstate",
+    bytes,
+    &[],
+    &[":list"]
+));
