@@ -135,7 +135,12 @@ fn long_chains_give_their_value() {
 #[test]
 fn what_includes_itself_is_refused() {
     let folder = Folder::new().with("loop.tftpl", r#"${templatefile("loop.tftpl", {})}"#);
-    refused_in(&folder, &[], r#"templatefile("loop.tftpl", {})"#, ("Error in function call", "cannot render another"));
+    refused_in(
+        &folder,
+        &[],
+        r#"templatefile("loop.tftpl", {})"#,
+        ("Error in function call", "cannot render another"),
+    );
     let folder = Folder::new().with("main.tf", r#"module "again" { source = "./" }"#);
     refused_in(&folder, &[], "module.again", ("Module includes itself", "again"));
 }
