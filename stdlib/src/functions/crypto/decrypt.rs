@@ -14,6 +14,9 @@ pub(super) fn decrypt(ciphertext: &str, key: &str) -> Result<String, CallError> 
     let ciphertext =
         base64::decode(ciphertext).ok_or(CallError::argument(0, "the ciphertext must be in Base64"))?;
     let key = read_key(key).map_err(|reason| CallError::argument(1, reason))?;
+    if key.n().bits() < 1024 {
+        return Err(CallError::failed("Terraform refuses a key of fewer than 1024 bits"));
+    }
     let message = open(&key, &ciphertext)
         .ok_or(CallError::failed("the text was not encrypted for this key, or is damaged"))?;
     String::from_utf8(message).map_err(|_| {
@@ -45,7 +48,7 @@ fn read_key(text: &str) -> Result<PrivateKey, &'static str> {
         "OPENSSH PRIVATE KEY" => read_openssh(&bytes),
         _ => None,
     };
-    key.ok_or("the key must be an RSA private key of at least 1024 bits, with no passphrase")
+    key.ok_or("the key must be an RSA private key, with no passphrase")
 }
 
 /// An OpenSSH key is a run of fields that each start with their length.
@@ -127,6 +130,9 @@ mod tests {
         for unreadable in [&format!("  {pkcs1}"), &pkcs1[..200], "no key"] {
             assert!(matches!(decrypt(&secret, unreadable), Err(CallError::Argument { index: 1, .. })));
         }
+        let weak = PrivateKey::new_unchecked(&mut getrandom::SysRng, 512).unwrap();
+        let refusal = decrypt(&encrypt(&weak, 2, b"text"), &weak.to_pkcs1_pem(LineEnding::LF).unwrap());
+        assert!(matches!(refusal, Err(CallError::Failed(reason)) if reason.contains("1024 bits")));
         assert!(matches!(decrypt("?", &pkcs1), Err(CallError::Argument { index: 0, .. })));
     }
 }
