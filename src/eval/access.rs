@@ -8,7 +8,7 @@ use super::walk::{Evaluated, Walk, untyped};
 use crate::syntax::{Access, Diagnostic, Expr, Postfix, Step, StepKind};
 
 /// Takes as many steps as plainly lead to an element. Gives that element and the steps left.
-#[inline]
+#[inline(always)]
 pub(super) fn follow<'v, 's>(mut value: &'v Value, mut steps: &'s [Step]) -> (&'v Value, &'s [Step]) {
     while let [step, rest @ ..] = steps {
         let element = match &step.kind {
@@ -22,7 +22,7 @@ pub(super) fn follow<'v, 's>(mut value: &'v Value, mut steps: &'s [Step]) -> (&'
 }
 
 /// The element of a known, unmarked collection under a key that needs no conversion.
-#[inline]
+#[inline(always)]
 fn element<'v>(collection: &'v Value, key: &Value) -> Option<&'v Value> {
     match (collection, key) {
         (Value::Map(dict) | Value::Object(dict), Value::String(key)) => dict.get(key),
@@ -44,6 +44,7 @@ pub(super) struct Place<'e> {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn postfix(&mut self, postfix: &Postfix, expr: &Expr) -> Evaluated {
         let start = self.state.report.checkpoint();
         let source = self.value(&postfix.source)?;

@@ -30,6 +30,7 @@ fn provider_of(name: &str) -> Option<&str> {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn call(&mut self, call: &Call, expr: &Expr) -> Evaluated {
         let dialect = self.scope.dialect(expr.span);
         let provider = provider_of(&call.name);

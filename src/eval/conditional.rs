@@ -25,6 +25,7 @@ struct Waiting<'e> {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn conditional(&mut self, conditional: &Conditional) -> Evaluated {
         let mut waiting: SmallVec<[Waiting; 1]> = SmallVec::new();
         let mut is_reached = true;

@@ -27,6 +27,7 @@ impl Layout {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn tuple(&mut self, items: &[Expr]) -> Evaluated {
         let mut values = Vec::with_capacity(items.len());
         for item in items {
@@ -35,6 +36,7 @@ impl Walk<'_> {
         self.built(Value::tuple(values))
     }
 
+    #[inline(never)]
     pub fn object(&mut self, items: &[ObjectItem], expr: &Expr) -> Evaluated {
         if self.state.frames.is_repeating() && self.state.trace.is_none() {
             let layout =

@@ -22,6 +22,7 @@ struct Harvest {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn for_expression(&mut self, each: &For, expr: &Expr) -> Evaluated {
         let (collection, marks) = self.value(&each.collection)?.into_unmarked();
         let unknown = |cause: Cause| untyped(cause.then(StepKind::UnknownCollection, each.collection.span));

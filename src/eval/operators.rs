@@ -42,6 +42,7 @@ impl Operation<'_> {
 }
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn unary(&mut self, operator: UnaryOperator, operand: &Expr, whole: &Expr) -> Evaluated {
         let ty = if operator == UnaryOperator::Not { Type::Bool } else { Type::Number };
         let start = self.state.report.checkpoint();
@@ -65,6 +66,7 @@ impl Walk<'_> {
         })
     }
 
+    #[inline(never)]
     pub fn binary(&mut self, binary: &Binary, whole: &Expr) -> Evaluated {
         let start = self.state.report.checkpoint();
         let mut value = self.value(&binary.first)?;

@@ -11,6 +11,7 @@ use crate::syntax::{Diagnostic, Expr, ExprKind};
 const MAX_PREFIX: usize = 128;
 
 impl Walk<'_> {
+    #[inline(never)]
     pub fn template(&mut self, parts: &[Expr], expr: &Expr) -> Evaluated {
         let start = self.state.text.len();
         let result = self.fill_template(parts, start, expr);
@@ -73,6 +74,7 @@ impl Walk<'_> {
     }
 
     /// Joins the strings of a `%{ for }`.
+    #[inline(never)]
     pub fn template_for(&mut self, each: &Expr) -> Evaluated {
         let pieces = self.value(each)?;
         if !pieces.is_wholly_known() {

@@ -51,8 +51,7 @@ impl Walk<'_> {
         match &expr.kind {
             ExprKind::Literal(value) => Ok(value.clone()),
             ExprKind::Reference(reference) => Ok(self.reference(reference, expr)),
-            _ if self.state.frames.is_repeating() => self.remembered(expr),
-            _ => self.compound(expr),
+            _ => self.remembered(expr),
         }
     }
 
@@ -77,6 +76,7 @@ impl Walk<'_> {
     }
 
     /// Computes once what a loop would compute alike on every turn.
+    #[inline(never)]
     fn remembered(&mut self, expr: &Expr) -> Evaluated {
         let id = NodeId::new(expr, expr.span);
         if let Some(memo) = self.state.frames.recall(id) {
@@ -87,6 +87,7 @@ impl Walk<'_> {
         let outer_reads = self.state.frames.watch();
         let value = self.compound(expr)?;
         if let Some(reads) = self.state.frames.invariant_reads(outer_reads)
+            && self.state.frames.is_repeating()
             && !self.state.report.failed_since(before)
         {
             self.state.frames.remember(id, reads, value.clone(), self.state.report.since(before).into());
@@ -94,12 +95,15 @@ impl Walk<'_> {
         Ok(value)
     }
 
+    #[inline(always)]
     fn compound(&mut self, expr: &Expr) -> Evaluated {
         let value = if self.state.trace.is_some() { self.traced(expr) } else { self.dispatch(expr) }?;
         self.runtime.budget.step(&value)?;
         Ok(value)
     }
 
+    /// What it calls is kept out of line, so that no expression pays for the largest one's stack frame.
+    #[inline(always)]
     pub fn dispatch(&mut self, expr: &Expr) -> Evaluated {
         match &expr.kind {
             ExprKind::Literal(_) | ExprKind::Reference(_) => self.value(expr),
@@ -122,7 +126,7 @@ impl Walk<'_> {
     }
 
     /// The value that the start of a reference names, the steps used, and the frame it belongs to.
-    #[inline]
+    #[inline(always)]
     pub fn named(&self, reference: &Reference, span: Span) -> Option<(&Value, usize, Option<usize>)> {
         if let Some((frame, value)) = self.state.frames.find(&reference.root) {
             return Some((value, 0, Some(frame)));
@@ -139,6 +143,9 @@ impl Walk<'_> {
         let found = found.clone();
         if let Some(frame) = frame {
             self.state.frames.note_read(frame);
+        }
+        if rest.is_empty() {
+            return found;
         }
         rest.iter().fold(found, |value, step| self.step(&value, step, expr))
     }

@@ -90,7 +90,7 @@ impl Comparison {
                 None => self.add(&inner(key), "a missing key", "is missing".to_owned()),
             }
         }
-        for key in answer.keys().iter().filter(|key| wanted.get(*key).is_none()) {
+        for key in answer.keys().iter().filter(|key| wanted.get(key).is_none()) {
             self.add(&inner(key), "an extra key", "should not be there".to_owned());
         }
     }

@@ -28,7 +28,7 @@ pub fn decode(instance: &StoredInstance) -> Result<Value, Diagnostic> {
         (name.clone(), fit(value, ty, &Value::Null).unwrap_or_else(|_| value.clone()).with_marks(marks))
     };
     let members = schema.iter().flat_map(|schema| schema.iter());
-    let absent = members.filter(|(name, _)| dict.get(*name).is_none());
+    let absent = members.filter(|(name, _)| dict.get(name).is_none());
     let absent = absent.map(|(name, member)| (name.clone(), Value::Null(member.ty.clone())));
     let mut object =
         Value::object(dict.iter().map(|(name, value)| typed(name, value)).chain(absent).collect());

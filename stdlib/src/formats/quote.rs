@@ -37,7 +37,7 @@ pub fn hcl(text: &str) -> String {
 #[inline]
 fn write_quoted(out: &mut String, mut text: &str, special: impl Fn(&mut String, char, &str)) {
     out.push('"');
-    while let Some(plain) = text.bytes().position(|byte| DOUBTFUL[usize::from(byte)]) {
+    while let Some(plain) = first_of(&DOUBTFUL, text) {
         out.push_str(&text[..plain]);
         let mut rest = text[plain..].chars();
         match rest.next().unwrap_or_default() {
@@ -69,6 +69,15 @@ pub(super) const fn unprintable_or(mut others: &[u8]) -> [bool; 256] {
         others = rest;
     }
     table
+}
+
+/// The position of the first byte that `table` flags. Few do, so it tests several at a time.
+#[inline]
+pub(super) fn first_of(table: &[bool; 256], text: &str) -> Option<usize> {
+    let is_flagged = |byte: &u8| table[usize::from(*byte)];
+    let (chunks, _) = text.as_bytes().as_chunks::<4>();
+    let clean = 4 * chunks.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_flagged(byte))).count();
+    text.as_bytes()[clean..].iter().position(is_flagged).map(|position| clean + position)
 }
 
 fn write_character(out: &mut String, character: char) {

@@ -179,7 +179,10 @@ impl Number {
     #[inline]
     pub(crate) fn extra_size(&self) -> u64 {
         match &self.0 {
-            Repr::Big(float) => (float.magnitude().unsigned_abs() + u64::from(PARSED_PRECISION)) * 3 / 10,
+            Repr::Big(float) => {
+                std::hint::cold_path();
+                (float.magnitude().unsigned_abs() + u64::from(PARSED_PRECISION)) * 3 / 10
+            }
             _ => 0,
         }
     }

@@ -1,6 +1,5 @@
 //! The storage of lists, sets, tuples, maps and objects.
 
-use std::borrow::Borrow;
 use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Deref;
@@ -121,10 +120,7 @@ impl Dict {
     }
 
     #[inline]
-    pub fn get<K: Ord + ?Sized>(&self, key: &K) -> Option<&Value>
-    where
-        Str: Borrow<K>,
-    {
+    pub fn get(&self, key: &str) -> Option<&Value> {
         self.keys().position(key).map(|position| &self.values()[position])
     }
 

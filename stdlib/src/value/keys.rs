@@ -1,11 +1,11 @@
 //! The sorted keys of a map, an object or an object type.
 
-use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use super::Str;
+use super::text::compare;
 
 /// Sorted, distinct keys. Values of one shape share them, which saves both sorting and memory.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,16 +69,12 @@ impl Keys {
         (keys, values)
     }
 
-    /// Takes a `str`, or a [`Str`], which compares faster.
     #[inline]
-    pub fn position<K: Ord + ?Sized>(&self, key: &K) -> Option<usize>
-    where
-        Str: Borrow<K>,
-    {
+    pub fn position(&self, key: &str) -> Option<usize> {
         if self.0.len() <= SCAN_LIMIT {
-            self.0.iter().position(|candidate| candidate.borrow() == key)
+            self.0.iter().position(|candidate| candidate == key)
         } else {
-            self.0.binary_search_by(|candidate| candidate.borrow().cmp(key)).ok()
+            self.0.binary_search_by(|candidate| compare(candidate, key)).ok()
         }
     }
 

@@ -12,7 +12,6 @@ mod origin;
 mod provenance;
 mod search;
 mod set;
-mod short_text;
 mod summary;
 mod text;
 mod typing;

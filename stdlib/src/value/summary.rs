@@ -52,7 +52,7 @@ impl Summary {
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     pub fn summary(&self) -> Summary {
         let leaf = Summary { size: ELEMENT_SIZE, ..Summary::default() };
         match self {

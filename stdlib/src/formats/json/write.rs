@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::formats::quote::unprintable_or;
+use crate::formats::quote::{first_of, unprintable_or};
 use crate::{Budget, CallError, Type, Value};
 
 /// The text that `jsonencode` gives. It fails on an infinity, an unknown or a mark.
@@ -58,7 +58,7 @@ fn close(out: &mut String, bracket: char) {
 pub fn write_string(out: &mut String, mut text: &str) {
     static DOUBTFUL: [bool; 256] = unprintable_or(b"\"\\<>&");
     out.push('"');
-    while let Some(plain) = text.bytes().position(|byte| DOUBTFUL[usize::from(byte)]) {
+    while let Some(plain) = first_of(&DOUBTFUL, text) {
         out.push_str(&text[..plain]);
         let mut rest = text[plain..].chars();
         match rest.next().unwrap_or_default() {
