@@ -76,7 +76,10 @@ pub(super) const fn unprintable_or(mut others: &[u8]) -> [bool; 256] {
 pub(super) fn first_of(table: &[bool; 256], text: &str) -> Option<usize> {
     let is_flagged = |byte: &u8| table[usize::from(*byte)];
     let (chunks, _) = text.as_bytes().as_chunks::<4>();
-    let clean = 4 * chunks.iter().take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_flagged(byte))).count();
+    let clean = 4 * chunks
+        .iter()
+        .take_while(|chunk| !chunk.iter().fold(false, |any, byte| any | is_flagged(byte)))
+        .count();
     text.as_bytes()[clean..].iter().position(is_flagged).map(|position| clean + position)
 }
 
