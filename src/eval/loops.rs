@@ -86,7 +86,7 @@ impl Walk<'_> {
             Some(_) => harvest.entries.reserve_exact(elements.len()),
         }
         for (position, element) in elements.iter().enumerate() {
-            self.runtime.budget.spend(ELEMENT_SIZE)?;
+            self.runtime.budget.spend(if each.key.is_some() { 2 * ELEMENT_SIZE } else { ELEMENT_SIZE })?;
             let key = match collection {
                 _ if each.key_name.is_none() => Value::Bool(false),
                 Value::Map(dict) | Value::Object(dict) => dict.keys()[position].clone().into(),
