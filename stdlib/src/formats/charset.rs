@@ -72,8 +72,14 @@ impl Charset {
             (Charset::Utf16, [0xff, 0xfe, rest @ ..]) => (UTF_16LE, rest),
             (Charset::Utf16, [0xfe, 0xff, rest @ ..] | rest) => (UTF_16BE, rest),
         };
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
+        (encoding != encoding_rs::GBK || !text.contains(is_missing_from_gbk)).then(|| text.into())
     }
+}
+
+/// Terraform's GBK lacks the private-use codes, and the few that were later given characters.
+fn is_missing_from_gbk(character: char) -> bool {
+    matches!(character, '\u{e000}'..='\u{f8ff}' | '\u{1e3f}' | '\u{9fb4}'..='\u{9fbb}' | '\u{fe10}'..='\u{fe19}')
 }
 
 /// The web fills the gaps of a code page with control characters; Terraform leaves them undefined.
