@@ -14,7 +14,7 @@ pub(super) fn decrypt(ciphertext: &str, key: &str) -> Result<String, CallError> 
     let ciphertext =
         base64::decode(ciphertext).ok_or(CallError::argument(0, "the ciphertext must be in Base64"))?;
     let key = read_key(key).map_err(|reason| CallError::argument(1, reason))?;
-    if key.n().bits() < 1024 {
+    if key.n().bit_width() < 1024 {
         return Err(CallError::failed("Terraform refuses a key of fewer than 1024 bits"));
     }
     let message = open(&key, &ciphertext)
