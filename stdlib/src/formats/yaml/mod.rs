@@ -1,8 +1,11 @@
 //! YAML 1.1, as `yamldecode` reads it and `yamlencode` writes it.
 
-mod events;
+mod cursor;
+mod properties;
 mod read;
 mod scalar;
+mod structure;
+mod text;
 mod timestamp;
 mod write;
 

@@ -1,90 +1,128 @@
-//! YAML events to values.
+//! YAML nodes to values: anchors, merges, keys and limits.
+
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::events::{Event, Kind, Parser, Properties, Scalar, Style};
-use super::scalar::{CORE_TAGS, resolve, unsupported_tag};
+use super::cursor::Cursor;
+use super::properties::{Handles, Properties};
+use super::scalar::{CORE_TAGS, Scalar, Style, resolve, unsupported_tag};
+use super::structure::Context;
 use crate::formats::document::{Entry, take_object};
 use crate::formats::{DecodeError, Document, Oddity};
 use crate::{Abort, Budget, ELEMENT_SIZE, MAX_DEPTH, Str, Type, Value};
 
 /// Reads the one document of `text`. Sequences become tuples, and mappings objects.
 pub fn read(text: &str, budget: &Budget) -> Result<Document, DecodeError> {
+    let mut cursor = Cursor::new(text)?;
+    let handles = cursor.directives()?;
     let (anchors, items, entries, oddities) = Default::default();
-    let mut reader = Reader { parser: Parser::new(text), budget, size: 0, anchors, items, entries, oddities };
-    let mut value = None;
-    loop {
-        let event = reader.parser.next()?;
-        match event.kind() {
-            Kind::DocumentStart { .. } if value.is_some() => {
-                return Err(event.error("a second document starts here, and only one is allowed"));
-            }
-            Kind::DocumentStart { minor_version: Some(2..) } => {
-                return Err(event.error("the %YAML directive may only name version 1.1"));
-            }
-            Kind::DocumentStart { .. } => value = reader.node(0)?,
-            Kind::StreamEnd => {
-                let empty = || event.error("there is no document, only blank lines or comments");
-                return Ok(Document { value: value.ok_or_else(empty)?, oddities: reader.oddities });
-            }
-            _ => {}
+    let mut reader = Reader { cursor, handles, budget, size: 0, anchors, items, entries, oddities };
+    let root = reader.block_node(Context::default(), false)?;
+    let value = reader.value(root)?;
+    let Reader { mut cursor, oddities, .. } = reader;
+    cursor.skip_to_token(false);
+    while cursor.is_at_marker("...") {
+        (cursor.at, cursor.may_open_block) = (cursor.at + 3, false);
+        cursor.skip_to_token(false);
+    }
+    match cursor.byte() {
+        Cursor::END => Ok(Document { value, oddities }),
+        _ if cursor.is_at_document_end() => {
+            Err(cursor.error_at(cursor.at, "a second document starts here, and only one is allowed"))
         }
+        _ => Err(cursor.expected("the end of the document")),
     }
 }
 
-struct Reader<'a> {
-    parser: Parser<'a>,
+pub(super) struct Reader<'a> {
+    pub cursor: Cursor<'a>,
+    pub handles: Handles<'a>,
     budget: &'a Budget,
     /// What has been read, with each alias counted in full.
     size: u64,
     /// No value while the anchored node is still being read.
-    anchors: FxHashMap<String, Option<Value>>,
-    items: Vec<Value>,
-    entries: Vec<Entry>,
+    anchors: FxHashMap<&'a str, Option<Value>>,
+    /// The elements of every open collection, so that each is allocated once, at its final size.
+    pub items: Vec<Value>,
+    pub entries: Vec<Entry>,
     oddities: Vec<Oddity>,
 }
 
-enum Key {
-    Named(Str),
-    Merge,
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub at: usize,
+    pub line: usize,
 }
 
-impl Reader<'_> {
-    /// The next node, or `None` at the end of a sequence.
-    fn node(&mut self, depth: usize) -> Result<Option<Value>, DecodeError> {
-        let event = self.parser.next()?;
-        let kind = event.kind();
-        let anchor = self.begin(&event, &kind, depth)?;
-        let value = match kind {
-            Kind::Scalar(properties, scalar) => scalar_value(&event, properties.tag, scalar),
-            Kind::Sequence(_) => self.sequence(depth + 1),
-            Kind::Mapping(_) => self.mapping(depth + 1),
-            Kind::Alias(name) => self.alias(&event, name, depth),
-            _ => return Ok(None),
-        };
-        if let (Some(name), Ok(value)) = (anchor, &value) {
-            self.anchors.insert(name.into(), Some(value.clone()));
-        }
-        value.map(Some)
+pub(super) enum Node<'a> {
+    Leaf(Leaf<'a>),
+    /// A collection or an alias.
+    Built(Value),
+}
+
+/// A scalar that may yet turn out to be a key, which is resolved in another way than a value.
+pub(super) struct Leaf<'a> {
+    pub properties: Properties<'a>,
+    pub text: Cow<'a, str>,
+    pub style: Style,
+    pub place: Place,
+}
+
+pub(super) enum Key {
+    Named { name: Str, line: usize },
+    Merge { at: usize },
+}
+
+/// The anchor that a node's value will belong to.
+pub(super) struct Opened<'a>(Option<&'a str>);
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub fn place(&self) -> Place {
+        Place { at: self.cursor.at, line: self.cursor.line }
     }
 
-    /// Checks a node before its contents are read. Gives the anchor that its value will belong to.
-    fn begin<'e>(
+    /// Checks a collection before its contents are read. `kind` is the one tag that it may have.
+    #[inline]
+    pub fn open(
         &mut self,
-        event: &Event,
-        kind: &Kind<'e>,
-        depth: usize,
-    ) -> Result<Option<&'e str>, DecodeError> {
+        kind: &str,
+        properties: Properties<'a>,
+        inside: Context,
+    ) -> Result<Opened<'a>, DecodeError> {
+        match properties.tag {
+            _ if inside.depth > MAX_DEPTH => Err(Abort::TooDeep.into()),
+            Some(tag) if tag.strip_prefix(CORE_TAGS) != Some(kind) => {
+                Err(self.cursor.error_at(self.cursor.at, unsupported_tag(&tag)))
+            }
+            _ => self.begin(properties.anchor),
+        }
+    }
+
+    #[inline]
+    fn begin(&mut self, anchor: Option<&'a str>) -> Result<Opened<'a>, DecodeError> {
         self.grow(ELEMENT_SIZE)?;
-        let properties = match *kind {
-            Kind::Sequence(_) | Kind::Mapping(_) if depth >= MAX_DEPTH => return Err(Abort::TooDeep.into()),
-            Kind::Sequence(properties) => require_tag(event, properties, "seq")?,
-            Kind::Mapping(properties) => require_tag(event, properties, "map")?,
-            Kind::Scalar(properties, _) => properties,
-            _ => return Ok(None),
-        };
         // Inside a node with the same anchor, the name stays unusable until the outer node ends.
-        Ok(properties.anchor.filter(|&name| !matches!(self.anchors.insert(name.into(), None), Some(None))))
+        Ok(Opened(anchor.filter(|name| !matches!(self.anchors.insert(name, None), Some(None)))))
+    }
+
+    #[inline]
+    fn end(&mut self, Opened(anchor): Opened<'a>, value: Value) -> Value {
+        if let Some(name) = anchor {
+            self.anchors.insert(name, Some(value.clone()));
+        }
+        value
+    }
+
+    pub fn close_sequence(&mut self, opened: Opened<'a>, start: usize) -> Node<'a> {
+        let tuple = Value::tuple(self.items.drain(start..).collect());
+        Node::Built(self.end(opened, tuple))
+    }
+
+    pub fn close_mapping(&mut self, opened: Opened<'a>, start: usize) -> Node<'a> {
+        let object = take_object(&mut self.entries, start, &mut self.oddities);
+        Node::Built(self.end(opened, object))
     }
 
     #[inline]
@@ -93,89 +131,91 @@ impl Reader<'_> {
         self.budget.allow(self.size)
     }
 
-    fn alias(&mut self, event: &Event, name: &str, depth: usize) -> Result<Value, DecodeError> {
+    pub fn alias(&mut self, context: Context) -> Result<Value, DecodeError> {
+        let (at, name) = (self.cursor.at, self.cursor.anchor_name()?);
+        self.cursor.may_open_block = false;
+        let error = |message| Err(self.cursor.error_at(at, message));
         let value = match self.anchors.get(name) {
             Some(Some(value)) => value.clone(),
-            Some(None) => return Err(event.error(format!("the alias *{name} is inside its own anchor"))),
-            None => return Err(event.error(format!("no anchor &{name} comes before the alias *{name}"))),
+            Some(None) => return error(format!("the alias *{name} is inside its own anchor")),
+            None => return error(format!("no anchor &{name} comes before the alias *{name}")),
         };
-        if depth + value.summary().depth() > MAX_DEPTH {
+        if context.depth + value.summary().depth() > MAX_DEPTH {
             return Err(Abort::TooDeep.into());
         }
         self.grow(value.summary().size())?;
         Ok(value)
     }
 
-    fn sequence(&mut self, depth: usize) -> Result<Value, DecodeError> {
-        let start = self.items.len();
-        while let Some(item) = self.node(depth)? {
-            self.items.push(item);
-        }
-        Ok(Value::tuple(self.items.drain(start..).collect()))
+    #[inline]
+    fn resolve(&self, leaf: &Leaf) -> Result<Value, DecodeError> {
+        let scalar = Scalar { text: &leaf.text, style: leaf.style };
+        resolve(leaf.properties.tag.as_deref(), scalar)
+            .map_err(|message| self.cursor.error_at(leaf.place.at, message))
     }
 
-    fn mapping(&mut self, depth: usize) -> Result<Value, DecodeError> {
-        let start = self.entries.len();
-        while let Some((key, event)) = self.key()? {
-            let value = self.node(depth)?.unwrap_or(Value::NULL);
-            match key {
-                Key::Named(key) => self.entries.push(Entry { key, value, line: Some(event.line()) }),
-                Key::Merge => self.merge(&event, &value)?,
+    #[inline]
+    fn value(&mut self, node: Node<'a>) -> Result<Value, DecodeError> {
+        let leaf = match node {
+            Node::Built(value) => return Ok(value),
+            Node::Leaf(leaf) => leaf,
+        };
+        let (opened, mut value) = (self.begin(leaf.properties.anchor)?, self.resolve(&leaf)?);
+        // Terraform resolves a block scalar like a plain one, and then makes a string of the result.
+        if leaf.style == Style::Block && leaf.properties.tag.is_none() {
+            value = into_text(value).map_or(Value::Null(Type::String), Value::from);
+        }
+        Ok(self.end(opened, value))
+    }
+
+    #[inline]
+    pub fn key(&mut self, node: Node) -> Result<Key, DecodeError> {
+        let Node::Leaf(leaf) = node else {
+            return Err(self
+                .cursor
+                .error_at(self.cursor.at, "a key must be a string, not a collection or an alias"));
+        };
+        let (Place { at, line }, is_untagged) = (leaf.place, leaf.properties.tag.is_none());
+        let resolved = self.resolve(&leaf)?;
+        let as_bool = resolved.as_bool();
+        let name =
+            into_text(resolved).ok_or_else(|| self.cursor.error_at(at, "a key must not be null or empty"))?;
+        if let Some(read) = as_bool.filter(|_| is_untagged && name != *leaf.text) {
+            self.oddities.push(Oddity::BooleanKey { written: Str::new(&leaf.text), read, line });
+        }
+        Ok(if is_untagged && name == "<<" { Key::Merge { at } } else { Key::Named { name, line } })
+    }
+
+    #[inline]
+    pub fn push_item(&mut self, node: Node<'a>) -> Result<(), DecodeError> {
+        let item = self.value(node)?;
+        self.items.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push_entry(&mut self, key: Key, node: Node<'a>) -> Result<(), DecodeError> {
+        let value = self.value(node)?;
+        match key {
+            Key::Named { name, line } => self.entries.push(Entry { key: name, value, line: Some(line) }),
+            Key::Merge { at } => {
+                let misused = "the merge key << takes one mapping; to merge several, repeat the key for each";
+                let dict = value.as_dict().ok_or_else(|| self.cursor.error_at(at, misused))?;
+                self.entries.extend(dict.iter().map(|(key, value)| Entry {
+                    key: key.clone(),
+                    value: value.clone(),
+                    line: None,
+                }));
             }
         }
-        Ok(take_object(&mut self.entries, start, &mut self.oddities))
-    }
-
-    /// The next key, or `None` at the end of the mapping.
-    fn key(&mut self) -> Result<Option<(Key, Event)>, DecodeError> {
-        let event = self.parser.next()?;
-        let (tag, scalar) = match event.kind() {
-            Kind::Scalar(properties, scalar) => (properties.tag, scalar),
-            Kind::End => return Ok(None),
-            _ => return Err(event.error("a key must be a string, not a collection or an alias")),
-        };
-        let resolved = resolve(tag, scalar).map_err(|message| event.error(message))?;
-        let name = to_text(&resolved).ok_or_else(|| event.error("a key must not be null or empty"))?;
-        if let Some(read) = resolved.as_bool().filter(|_| tag.is_none() && name != scalar.text) {
-            self.oddities.push(Oddity::BooleanKey { written: scalar.text.into(), read, line: event.line() });
-        }
-        let key = if tag.is_none() && name == "<<" { Key::Merge } else { Key::Named(name) };
-        Ok(Some((key, event)))
-    }
-
-    fn merge(&mut self, event: &Event, value: &Value) -> Result<(), DecodeError> {
-        let dict = value.as_dict().ok_or_else(|| {
-            event.error("the merge key << takes one mapping; to merge several, repeat the key for each")
-        })?;
-        let entry =
-            |(key, value): (&Str, &Value)| Entry { key: key.clone(), value: value.clone(), line: None };
-        self.entries.extend(dict.iter().map(entry));
         Ok(())
     }
 }
 
-fn scalar_value(event: &Event, tag: Option<&str>, scalar: Scalar) -> Result<Value, DecodeError> {
-    let value = resolve(tag, scalar).map_err(|message| event.error(message))?;
-    // Terraform resolves a block scalar like a plain one, and then makes a string of the result.
-    let is_text = scalar.style == Style::Block && tag.is_none();
-    Ok(if is_text { to_text(&value).map_or(Value::Null(Type::String), Value::from) } else { value })
-}
-
-fn require_tag<'e>(
-    event: &Event,
-    properties: Properties<'e>,
-    name: &str,
-) -> Result<Properties<'e>, DecodeError> {
-    match properties.tag {
-        Some(tag) if tag.strip_prefix(CORE_TAGS) != Some(name) => Err(event.error(unsupported_tag(tag))),
-        _ => Ok(properties),
-    }
-}
-
 #[inline]
-fn to_text(scalar: &Value) -> Option<Str> {
+fn into_text(scalar: Value) -> Option<Str> {
     match scalar {
-        Value::String(text) => Some(text.clone()),
+        Value::String(text) => Some(text),
         Value::Number(number) => Some(number.to_string().into()),
         Value::Bool(flag) => Some(flag.to_string().into()),
         _ => None,

@@ -1,6 +1,5 @@
 //! Whether a YAML scalar is a string, number, bool or null.
 
-use super::events::{Scalar, Style};
 use super::timestamp;
 use crate::formats::{base64, quote};
 use crate::number::NumberError;
@@ -8,6 +7,19 @@ use crate::{Number, Value};
 
 /// What `!!` stands for.
 pub(super) const CORE_TAGS: &str = "tag:yaml.org,2002:";
+
+#[derive(Clone, Copy)]
+pub(super) struct Scalar<'a> {
+    pub text: &'a str,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Plain,
+    Quoted,
+    Block,
+}
 
 /// The value of a scalar, or a phrase that says why it has none.
 #[inline]
@@ -80,6 +92,7 @@ fn is_numeral(text: &str) -> bool {
     match text.split_at_checked(2) {
         Some(("0x", digits)) => all(digits, 16),
         Some(("0o", digits)) => all(digits, 8),
+        _ if all(text, 10) => true,
         _ => {
             let (mantissa, exponent) = unsigned(text).split_once(['e', 'E']).unwrap_or((unsigned(text), "0"));
             all(unsigned(exponent), 10)
