@@ -100,6 +100,10 @@ impl Session {
             None => self.run_language(entry, screen),
         };
         let result = result.and_then(|()| Ok(self.budget().poll().map_err(Diagnostic::from)?));
+        if screen.attended && self.budget().poll().is_err() {
+            // Leaves the line on which the terminal echoed ^C.
+            screen.notice("");
+        }
         let warnings = self.report(result.as_ref().err().map_or(&[], Vec::as_slice), screen);
         screen.flush();
         if is_outermost {
