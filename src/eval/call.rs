@@ -14,6 +14,9 @@ use crate::syntax::{Call, Diagnostic, Expr, ExprKind};
 
 pub(super) type Arguments = SmallVec<[Value; 4]>;
 
+/// The arguments that are listed, and the sequence that `...` expands.
+type Expansion<'c> = (&'c [Expr], Option<Value>);
+
 fn exists_in(dialect: Dialect, function: &Function) -> bool {
     match function.name {
         "type" => dialect >= Dialect::Console,
@@ -102,12 +105,9 @@ impl Walk<'_> {
         Ok(Some(placeholder()))
     }
 
-    /// The arguments that are listed and the sequence that `...` expands, or else the call's result.
+    /// Evaluates the argument before `...`. If it cannot be expanded, gives the call's result.
     #[inline]
-    pub fn expansion<'c>(
-        &mut self,
-        call: &'c Call,
-    ) -> Result<Result<(&'c [Expr], Option<Value>), Value>, Abort> {
+    pub fn expansion<'c>(&mut self, call: &'c Call) -> Result<Result<Expansion<'c>, Value>, Abort> {
         let Some((last, listed)) = call.arguments.split_last().filter(|_| call.expand_last) else {
             return Ok(Ok((&call.arguments, None)));
         };

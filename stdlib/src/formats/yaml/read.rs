@@ -248,7 +248,9 @@ mod tests {
         for text in
             ["[".repeat(100_000), "- ".repeat(100_000), "{a: ".repeat(100_000), format!("a: &a0 x\n{chain}")]
         {
-            assert!(matches!(error(&text), DecodeError::Abort(Abort::TooDeep)));
+            // An unoptimised build needs more stack for `MAX_DEPTH` levels than a test's thread has.
+            let reading = std::thread::Builder::new().stack_size(16 << 20).spawn(move || error(&text));
+            assert!(matches!(reading.unwrap().join().unwrap(), DecodeError::Abort(Abort::TooDeep)));
         }
     }
 
