@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tfsh_stdlib::{
-    Abort, CallError, Cause, Function, Marks, Origin, Reason, StepKind, Str, Type, Value, functions,
+    Abort, CallError, Cause, Function, Marks, Origin, Reason, Span, StepKind, Str, Type, Value, functions,
 };
 
 use super::Dialect;
@@ -100,7 +100,7 @@ impl Walk<'_> {
         if let Some(function) = function
             && let Err(error) = function.convert_arguments(arguments, self.state.frames.is_secret())
         {
-            self.failed_call(function, error, call, expr)?;
+            self.failed_call_at(Expr::opening, function, error, call, expr)?;
         }
         Ok(Some(placeholder()))
     }
@@ -202,12 +202,24 @@ impl Walk<'_> {
         call: &Call,
         expr: &Expr,
     ) -> Evaluated {
+        self.failed_call_at(|argument| argument.span, function, error, call, expr)
+    }
+
+    /// `place` picks the part of an argument to blame, which orders this error among the argument's own.
+    fn failed_call_at(
+        &mut self,
+        place: fn(&Expr) -> Span,
+        function: &Function,
+        error: CallError,
+        call: &Call,
+        expr: &Expr,
+    ) -> Evaluated {
         let name = function.name;
         Ok(match error {
             CallError::Abort(abort) => return Err(abort),
             CallError::Argument { index, message } if let Some(param) = function.param(index) => {
                 let culprit = call.arguments.get(index).or(call.arguments.last()).unwrap_or(expr);
-                self.fail("Invalid function argument", culprit, || {
+                self.fail_at("Invalid function argument", place(culprit), culprit, || {
                     let error = because(format!(
                         "{name} cannot use this as its \"{}\" argument: {message}.",
                         param.name

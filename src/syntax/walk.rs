@@ -35,6 +35,26 @@ impl Expr {
         }
     }
 
+    /// The part that Terraform points at when it blames the whole expression.
+    pub fn opening(&self) -> Span {
+        let first_sign = |span: Span| Span { end: span.start + 1, ..span };
+        match &self.kind {
+            ExprKind::Parentheses(inner) => inner.opening(),
+            ExprKind::Binary(binary) => binary.first.opening(),
+            ExprKind::Conditional(conditional) => conditional.arms[0].condition.opening(),
+            ExprKind::Template(parts) => parts.first().map_or(self.span, Expr::opening),
+            ExprKind::Call(call) => call.name_span,
+            ExprKind::Tuple(_) | ExprKind::Object(_) | ExprKind::For(_) | ExprKind::Unary(..) => {
+                first_sign(self.span)
+            }
+            ExprKind::Postfix(postfix) => match postfix.accesses.last() {
+                Some(Access::Index { span, .. } | Access::Splat { span, .. }) => first_sign(*span),
+                _ => self.span,
+            },
+            _ => self.span,
+        }
+    }
+
     pub fn children(&self) -> Vec<&Expr> {
         let mut children = Vec::new();
         self.for_each_child(|child| children.push(child));
