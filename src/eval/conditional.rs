@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 use tfsh_stdlib::{
     Bound, Cause, Range, Refinements, Span, StepKind, Type, Value, convert, convert_branch, unify,
-    unify_values,
+    unify_values, with_article,
 };
 
-use super::describe::{kind, quote, with_article};
+use super::describe::{kind, quote};
 use super::report::{Checkpoint, because};
 use super::walk::{Evaluated, Walk, placeholder};
 use crate::syntax::{Arm, Conditional};
@@ -127,7 +127,7 @@ fn either(a: &Value, b: &Value, ty: Type, cause: Cause) -> Value {
     let range = match a.ty() {
         own if !b.has_type(&own) || a.is_null() || b.is_null() => Range::Any,
         Type::Number => {
-            let ((a_low, a_high), (b_low, b_high)) = (bounds(a), bounds(b));
+            let ((a_low, a_high), (b_low, b_high)) = (a.number_range(), b.number_range());
             match (outer(a_low, b_low, false), outer(a_high, b_high, true)) {
                 (None, None) => Range::Any,
                 bounds => Range::Between(Box::new(bounds)),
@@ -141,19 +141,6 @@ fn either(a: &Value, b: &Value, ty: Type, cause: Cause) -> Value {
     };
     let not_null = a.is_definitely_not_null() && b.is_definitely_not_null();
     Value::refined_unknown(ty, Refinements { not_null, range }, cause)
-}
-
-fn bounds(number: &Value) -> (Option<Bound>, Option<Bound>) {
-    match number {
-        Value::Unknown(unknown) => {
-            let (low, high) = unknown.refinements().bounds();
-            (low.cloned(), high.cloned())
-        }
-        known => {
-            let exact = known.as_number().map(|number| Bound { number: number.clone(), inclusive: true });
-            (exact.clone(), exact)
-        }
-    }
 }
 
 /// The bound that lets more through.

@@ -1,6 +1,6 @@
 //! Short phrases about values and names, for messages.
 
-use tfsh_stdlib::Value;
+use tfsh_stdlib::{Value, with_article};
 
 const MAX_QUOTED_CHARS: usize = 60;
 const MAX_LISTED_KEYS: usize = 12;
@@ -40,10 +40,6 @@ pub(super) fn kind(value: &Value) -> String {
         Value::Object(_) => "an object".into(),
         other => with_article(&other.ty().to_string()),
     }
-}
-
-pub(super) fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with('o') { "an" } else { "a" })
 }
 
 pub(super) fn quote(text: &str) -> String {

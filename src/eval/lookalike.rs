@@ -1,8 +1,7 @@
 //! The warning for values that print alike and are unequal only by their kinds.
 
-use tfsh_stdlib::{Span, Value};
+use tfsh_stdlib::{Span, Value, with_article};
 
-use super::describe::with_article;
 use super::walk::Walk;
 use crate::syntax::{BinaryOperator, Diagnostic};
 

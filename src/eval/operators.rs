@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use tfsh_stdlib::number::NumberError;
-use tfsh_stdlib::{Cause, Marks, Number, Refinements, Span, StepKind, Type, Value, convert};
+use tfsh_stdlib::{Bound, Cause, Marks, Number, Refinements, Span, StepKind, Type, Value, convert};
 
 use super::describe::kind;
 use super::report::{Checkpoint, because};
@@ -229,16 +229,9 @@ fn calculate(operator: BinaryOperator, left: &Number, right: &Number) -> Result<
 
 /// Settles a comparison with an unknown where the ranges of the two sides are apart.
 fn compare_ranges(operator: BinaryOperator, left: &Value, right: &Value) -> Option<bool> {
-    let bounds = |value: &Value| match value {
-        Value::Unknown(unknown) => {
-            let (low, high) = unknown.refinements().bounds();
-            [low, high].map(|bound| bound.map(|bound| bound.number.clone()))
-        }
-        known => [known.as_number().cloned(), known.as_number().cloned()],
-    };
-    let ([left_low, left_high], [right_low, right_high]) = (bounds(left), bounds(right));
-    let is_below = |high: Option<Number>, low: Option<Number>| {
-        high.zip(low).is_some_and(|(high, low)| high.compare(&low).is_lt())
+    let ((left_low, left_high), (right_low, right_high)) = (left.number_range(), right.number_range());
+    let is_below = |high: Option<Bound>, low: Option<Bound>| {
+        high.zip(low).is_some_and(|(high, low)| high.number.compare(&low.number).is_lt())
     };
     let order = match (is_below(left_high, right_low), is_below(right_high, left_low)) {
         (true, _) => Ordering::Less,

@@ -6,7 +6,7 @@ use finl_unicode::categories::CharacterCategories;
 
 /// Appends `text` as `terraform console` and Go's `%q` quote it.
 pub fn write_go(out: &mut String, text: &str) {
-    write_quoted(out, text, |out, character, _| match character {
+    write_quoted(out, text, &DOUBTFUL, |out, character, _| match character {
         '\x07' => out.push_str("\\a"),
         '\x08' => out.push_str("\\b"),
         '\x0b' => out.push_str("\\v"),
@@ -18,7 +18,7 @@ pub fn write_go(out: &mut String, text: &str) {
 
 /// Appends an HCL literal that reads back as `text`.
 pub fn write_hcl(out: &mut String, text: &str) {
-    write_quoted(out, text, |out, character, rest| {
+    write_quoted(out, text, &DOUBTFUL, |out, character, rest| {
         if matches!(character, '$' | '%') && rest.starts_with('{') {
             out.push(character);
         }
@@ -33,11 +33,16 @@ pub fn hcl(text: &str) -> String {
     out
 }
 
-/// Handles what both notations share. `special` gets any other doubtful character, and the text after it.
+/// The escapes that Go, HCL and JSON share. `special` gets any other doubtful character, and the text after it.
 #[inline]
-fn write_quoted(out: &mut String, mut text: &str, special: impl Fn(&mut String, char, &str)) {
+pub(super) fn write_quoted(
+    out: &mut String,
+    mut text: &str,
+    doubtful: &[bool; 256],
+    special: impl Fn(&mut String, char, &str),
+) {
     out.push('"');
-    while let Some(plain) = first_of(&DOUBTFUL, text) {
+    while let Some(plain) = first_of(doubtful, text) {
         out.push_str(&text[..plain]);
         let mut rest = text[plain..].chars();
         match rest.next().unwrap_or_default() {
@@ -73,7 +78,7 @@ pub(super) const fn unprintable_or(mut others: &[u8]) -> [bool; 256] {
 
 /// The position of the first byte that `table` flags. Few do, so it tests several at a time.
 #[inline]
-pub(super) fn first_of(table: &[bool; 256], text: &str) -> Option<usize> {
+fn first_of(table: &[bool; 256], text: &str) -> Option<usize> {
     let is_flagged = |byte: &u8| table[usize::from(*byte)];
     let (chunks, _) = text.as_bytes().as_chunks::<4>();
     let clean = 4 * chunks

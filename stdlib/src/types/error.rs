@@ -100,6 +100,7 @@ impl fmt::Display for ConvertError {
 
 impl std::error::Error for ConvertError {}
 
-fn with_article(name: &str) -> String {
+/// Puts "a" or "an" before the name of a type.
+pub fn with_article(name: &str) -> String {
     format!("{} {name}", if name.starts_with('o') { "an" } else { "a" })
 }

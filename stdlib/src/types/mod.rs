@@ -15,6 +15,6 @@ pub use collection::convert_branch;
 pub use convert::convert;
 pub use convertible::check_convertible;
 pub use defaults::Defaults;
-pub use error::ConvertError;
+pub use error::{ConvertError, with_article};
 pub use kinds::{ObjectType, TupleType, Type};
 pub use unify::{unify, unify_values};

@@ -160,6 +160,20 @@ impl Value {
         }
     }
 
+    /// The lower and upper bound of an unmarked number. A known one is both.
+    pub fn number_range(&self) -> (Option<Bound>, Option<Bound>) {
+        match self {
+            Value::Unknown(unknown) => {
+                let (low, high) = unknown.refinements().bounds();
+                (low.cloned(), high.cloned())
+            }
+            known => {
+                let exact = known.as_number().map(|number| Bound { number: number.clone(), inclusive: true });
+                (exact.clone(), exact)
+            }
+        }
+    }
+
     /// The least and greatest number of elements that a collection, tuple or object may have.
     /// They differ for an unknown, an open object, and a set whose unknown elements may coincide.
     pub fn length_range(&self) -> (usize, usize) {

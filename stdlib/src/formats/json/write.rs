@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::formats::quote::{first_of, unprintable_or};
+use crate::formats::quote::{unprintable_or, write_quoted};
 use crate::{Budget, CallError, Type, Value};
 
 /// The text that `jsonencode` gives. It fails on an infinity, an unknown or a mark.
@@ -55,29 +55,16 @@ fn close(out: &mut String, bracket: char) {
 }
 
 /// Appends a JSON string. Like Terraform, it escapes the characters that are special in HTML.
-pub fn write_string(out: &mut String, mut text: &str) {
+pub fn write_string(out: &mut String, text: &str) {
     static DOUBTFUL: [bool; 256] = unprintable_or(b"\"\\<>&");
-    out.push('"');
-    while let Some(plain) = first_of(&DOUBTFUL, text) {
-        out.push_str(&text[..plain]);
-        let mut rest = text[plain..].chars();
-        match rest.next().unwrap_or_default() {
-            '"' => out.push_str("\\\""),
-            '\\' => out.push_str("\\\\"),
-            '\x08' => out.push_str("\\b"),
-            '\x0c' => out.push_str("\\f"),
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            coded @ (..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}') => {
-                _ = write!(out, "\\u{:04x}", u32::from(coded));
-            }
-            other => out.push(other),
+    write_quoted(out, text, &DOUBTFUL, |out, character, _| match character {
+        '\x08' => out.push_str("\\b"),
+        '\x0c' => out.push_str("\\f"),
+        ..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
+            _ = write!(out, "\\u{:04x}", u32::from(character))
         }
-        text = rest.as_str();
-    }
-    out.push_str(text);
-    out.push('"');
+        other => out.push(other),
+    });
 }
 
 /// Appends a type in the notation of state files and `terraform output -json`, such as `["list","string"]`.
